@@ -14,7 +14,8 @@ from training.synthetic.classroom import Corruption
 from training.synthetic.drills import Drills
 from training.synthetic.names import rename
 from training.synthetic.noise import Confusions, Misspellings, swap_words
-from training.synthetic.rewrite import corrupt, mask, mend
+from training.synthetic.rewrite import corrupt_all, mask, mend
+from training.synthetic.words import WordSlips
 
 _DRILL_CHARS = range(5, 23)
 Corrupter = Callable[[str, random.Random], Corruption | None]
@@ -39,15 +40,15 @@ class Curriculum:
                 if rng.random() < portion.mended:
                     example = mend(example, rng)
                 if example.text and portion.corrupted and rng.random() < portion.corrupted:
-                    example = self._corrupt(example, rng)
+                    example = self._corrupt(example, portion.crowding, rng)
                 yield mask(as_read(example), portion.masked, rng) if portion.masked else as_read(example)
         if phase.drills:
             yield from map(as_read, self._drills.sample(phase.drills, rng))
 
-    def _corrupt(self, example: Example, rng: random.Random) -> Example:
-        corrupter = rng.choices(list(self._corrupters), list(self._corrupters.values()))[0]
-        error = corrupter(example.text, rng)
-        return corrupt(example, error.start, error.end, error.text) if error else example
+    def _corrupt(self, example: Example, crowding: float, rng: random.Random) -> Example:
+        count = 1 + sum(rng.random() < crowding for _ in example.text)
+        corrupters = rng.choices(list(self._corrupters), list(self._corrupters.values()), k=count)
+        return corrupt_all(example, filter(None, (corrupter(example.text, rng) for corrupter in corrupters)))
 
     @cached_property
     def _learners(self) -> list[Example]:
@@ -69,9 +70,11 @@ class Curriculum:
 
     @cached_property
     def _corrupters(self) -> dict[Corrupter, float]:
+        texts = (apply_edits(example.text, example.edits) for example in self._learners + self._tatoeba)
         return {
-            self._drills: 0.33,
-            Confusions(self._learners): 0.3,
-            Misspellings(self.corpora.folder, self._learners): 0.3,
-            swap_words: 0.07,
+            self._drills: 0.2,
+            Confusions(self._learners): 0.35,
+            Misspellings(self.corpora.folder, self._learners): 0.22,
+            WordSlips(texts): 0.17,
+            swap_words: 0.06,
         }

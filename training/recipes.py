@@ -14,6 +14,8 @@ class Portion:
     """The share of sentences in which some or all of the real errors are first put right."""
     corrupted: float = 0.0
     """The share of sentences that are then given a synthetic error."""
+    crowding: float = 0.0
+    """How many more errors such a sentence is given, on average, for each of its characters."""
     masked: float = 0.0
     """The share of correct characters that are hidden."""
 
@@ -71,6 +73,32 @@ RECIPES = {
                 ),
                 (2.5e-4, 2e-5),
                 drills=10_000,
+            ),
+        )
+    ),
+    "further": Recipe(
+        (
+            Phase(
+                (
+                    Portion("hsk", 1.2, mended=0.95, corrupted=0.9, crowding=0.085),
+                    Portion("tocfl", 0.55, mended=0.85, corrupted=0.9, crowding=0.075),
+                    Portion("tatoeba", 0.5, corrupted=0.8, crowding=0.07),
+                    Portion("wikipedia", 0.5, corrupted=0.7, crowding=0.04),
+                ),
+                (5e-4, 4e-4),
+                drills=30_000,
+            ),
+            Phase(
+                (
+                    Portion("hsk", 0.9, mended=0.2, corrupted=0.3, crowding=0.01, masked=0.06),
+                    Portion("hsk", 0.25, mended=1, corrupted=0.2, masked=0.03),
+                    Portion("tocfl", 0.55, mended=0.15, corrupted=0.25, crowding=0.01, masked=0.04),
+                    Portion("extra", 1),
+                    Portion("tatoeba", 0.17, corrupted=0.12),
+                    Portion("wikipedia", 0.17, corrupted=0.1),
+                ),
+                (4e-4, 2e-5),
+                drills=14_000,
             ),
         )
     ),

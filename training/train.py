@@ -3,14 +3,16 @@
 import argparse
 import random
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.func import functional_call
 from tqdm import tqdm
 
+from server.model.folder import SHIPPED, ModelFolder
 from training import checkpoints, commands, workfiles
 from training.batches import Batch, as_read, bucket, collate
 from training.corpora.example import Dropped, folded, sentences
@@ -25,11 +27,18 @@ REPORT_EVERY_STEPS = 500
 DEV_UNITS = 400
 
 
-def train(recipe: Recipe, curriculum: Curriculum, run: Path, seed: int, me: Worker) -> None:
+def train(
+    recipe: Recipe, curriculum: Curriculum, run: Path, seed: int, me: Worker, start: ModelFolder | None = None
+) -> None:
+    """`start` is an exported model to go on from; its architecture replaces the recipe's."""
+    architecture, digest = start.read_config() if start else (recipe.architecture, None)
+    recipe = replace(recipe, architecture=architecture)
     extra = zlib.crc32(repr(curriculum.sources["extra"]()).encode())
-    workfiles.claim(run, {"recipe": asdict(recipe), "seed": seed, "extra": extra})
+    workfiles.claim(run, {"recipe": asdict(recipe), "seed": seed, "extra": extra, "start": digest})
     torch.manual_seed(seed)
     network = Network(recipe.architecture, me.fast_dtype).to(me.device)
+    if start:
+        network.load_state_dict(load_file(start.weights))
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     average = {name: weight.clone() for name, weight in network.state_dict().items()}
     phases_done = steps_done = 0
@@ -94,8 +103,9 @@ def main(arguments: argparse.Namespace) -> None:
     corpora = commands.corpora(arguments)
     own = [example for path in arguments.extra for example in read_own(path, corpora.dropped)]
     curriculum = Curriculum(corpora, corpora.for_training(own, "--extra"))
+    start = ModelFolder(arguments.start) if arguments.start else None
     with worker() as me:
-        train(RECIPES[arguments.recipe], curriculum, arguments.work, arguments.seed, me)
+        train(RECIPES[arguments.recipe], curriculum, arguments.work, arguments.seed, me, start)
     commands.report_dropped(corpora.dropped)
 
 
@@ -103,6 +113,9 @@ if __name__ == "__main__":
     parser = commands.parser(__doc__)
     parser.add_argument("--work", type=Path, default=Path("runs/hongbi"), help="the checkpoint's folder")
     parser.add_argument("--recipe", choices=RECIPES, default="hongbi")
+    parser.add_argument(
+        "--start", type=Path, nargs="?", const=SHIPPED, help="go on from this model (alone: the shipped one)"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--extra", type=Path, nargs="+", default=[], help="more learner text: CGED XML, or TSV or CSV pairs"

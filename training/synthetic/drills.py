@@ -5,11 +5,13 @@ from collections import defaultdict
 
 from training.corpora.example import Example
 from training.synthetic.classroom import Corruption, corruptions
-from training.synthetic.rewrite import corrupt
+from training.synthetic.rewrite import corrupt, join
 
 _FLATTENING = 0.45
 """A pattern's share is its number of hits to this power, so that rare patterns are drilled too."""
 _TWIN_SHARE = 0.5
+_JOINED_SHARE = 0.3
+"""Without sentences of several errors, the taggers learn that one blatant error is the only one."""
 
 
 class Drills:
@@ -29,10 +31,20 @@ class Drills:
                 drills.append(corrupt(example, error.start, error.end, error.text))
                 if rng.random() < _TWIN_SHARE:
                     drills.append(example)
-        return drills
+        rng.shuffle(drills)
+        joined: list[Example] = []
+        for drill in drills:
+            if joined and _ends_cleanly(joined[-1]) and rng.random() < _JOINED_SHARE:
+                drill = join(joined.pop(), drill)
+            joined.append(drill)
+        return joined
 
     def __call__(self, text: str, rng: random.Random) -> Corruption | None:
         """One classroom error for any sentence."""
         found = corruptions(text, rng)
         weights = [(len(self._hits.get(pattern, ())) + 50) ** (_FLATTENING - 1) for pattern in found]
         return rng.choice(rng.choices(list(found.values()), weights)[0]) if found else None
+
+
+def _ends_cleanly(example: Example) -> bool:
+    return example.text.endswith("。") and all(edit.end < len(example.text) for edit in example.edits)

@@ -9,10 +9,12 @@ import jieba
 
 from server.text.scripts import fold, is_han
 from training.corpora import sgml
-from training.corpora.example import Example, apply_edits
+from training.corpora.example import Edit, Example, apply_edits
 from training.synthetic.classroom import Corruption
 
 _LONGEST_KEY = 6
+_FEWEST_CHANCES, _SMOOTHING = 4, 25
+"""Rare contexts would only give a corrected sentence its own error back."""
 
 
 class Confusions:
@@ -22,12 +24,9 @@ class Confusions:
         made: dict[str, Counter[tuple[int, int, str]]] = defaultdict(Counter)
         for example in examples:
             for edit in example.edits:
-                if edit.fixes and edit.code != "W":
-                    before, after = example.text[: edit.start][-1:], example.text[edit.end :][:1]
+                if edit.fixes:
                     wrong, right = example.text[edit.start : edit.end], edit.fixes[0]
-                    # A whole word is its own context; a single character or a gap needs neighbours.
-                    sides = [("", "")] if len(right) > 1 else [(before, ""), ("", after)]
-                    for left, rest in sides if edit.code == "S" else [(before, after)]:
+                    for left, rest in _contexts(example.text, edit):
                         made[left + right + rest][len(left), len(left + right), wrong] += 1
         self._made = {key: errors for key, errors in made.items() if len(key) > 1}
         corrected = (apply_edits(example.text, example.edits) for example in examples)
@@ -35,8 +34,9 @@ class Confusions:
 
     def __call__(self, text: str, rng: random.Random) -> Corruption | None:
         options = [
-            (Corruption(at + start, at + end, wrong), count / (self._chances[key] + 3))
+            (Corruption(at + start, at + end, wrong), count / (self._chances[key] + _SMOOTHING))
             for at, key in self._keys_in(text)
+            if self._chances[key] >= _FEWEST_CHANCES
             for (start, end, wrong), count in self._made[key].items()
         ]
         return rng.choices(*zip(*options, strict=True))[0] if options else None
@@ -46,6 +46,14 @@ class Confusions:
             for end in range(at + 2, min(at + _LONGEST_KEY, len(text)) + 1):
                 if text[at:end] in self._made:
                     yield at, text[at:end]
+
+
+def _contexts(text: str, edit: Edit) -> list[tuple[str, str]]:
+    """A whole word is its own context; a single character or a gap needs neighbours."""
+    before, after = text[: edit.start], text[edit.end :]
+    if edit.code in "RM":
+        return [(before[-1:], after[:1]), (before[-2:], ""), ("", after[:2])]
+    return [("", "")] if len(edit.fixes[0]) > 1 else [(before[-1:], ""), ("", after[:1])]
 
 
 class Misspellings:

@@ -1,11 +1,13 @@
 """Changes to an example's text that keep its labels true."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import replace
 
 from server.model.tokens import GAP
 from training.corpora.alignment import classify
 from training.corpora.example import Edit, Example
+from training.synthetic.classroom import Corruption
 
 _CLEARANCE_CHARS = 2
 
@@ -29,6 +31,21 @@ def corrupt(example: Example, start: int, end: int, wrong: str) -> Example:
     spliced = _splice(example, start, end, wrong)
     edit = Edit(start, start + len(wrong), classify(wrong, right), (right,))
     return replace(spliced, edits=tuple(sorted([*spliced.edits, edit])))
+
+
+def corrupt_all(example: Example, errors: Iterable[Corruption]) -> Example:
+    """`errors` were each made for the text as it stands. Of two that are too near, the later one stays."""
+    untouched = len(example.text) + _CLEARANCE_CHARS
+    for error in sorted(errors, key=lambda error: -error.start):
+        if error.end + _CLEARANCE_CHARS <= untouched:
+            example, untouched = corrupt(example, error.start, error.end, error.text), error.start
+    return example
+
+
+def join(first: Example, second: Example) -> Example:
+    """Two sentences as the clauses of one. The first must end in a full stop that no error touches."""
+    moved = (edit.shifted(len(first.text)) for edit in second.edits)
+    return replace(first, text=f"{first.text[:-1]}，{second.text}", edits=(*first.edits, *moved))
 
 
 def mask(example: Example, share: float, rng: random.Random) -> Example:
