@@ -6,12 +6,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from server.kinds import CODES
+from server.text.scripts import fold
 from training.batches import as_read
 from training.corpora.example import Example, apply_edits
 from training.corpora.splits import Corpora
 from training.recipes import Phase
+from training.scoring import classroom
 from training.synthetic.classroom import Corruption
 from training.synthetic.drills import Drills
+from training.synthetic.lessons import read_lessons, unlike
 from training.synthetic.names import rename
 from training.synthetic.noise import Confusions, Misspellings, swap_words
 from training.synthetic.rewrite import corrupt_all, mask, mend
@@ -28,6 +31,7 @@ class Curriculum:
             "hsk": lambda: corpora.hsk_train,
             "tocfl": lambda: corpora.tocfl_train,
             "extra": lambda: extra,
+            "lessons": lambda: self._lessons,
             "tatoeba": lambda: self._tatoeba,
             "wikipedia": lambda: corpora.wikipedia.train,
         }
@@ -58,6 +62,16 @@ class Curriculum:
     def _tatoeba(self) -> list[Example]:
         rng = random.Random(0)
         return [rename(example, rng) for example in self.corpora.tatoeba.train]
+
+    @cached_property
+    def _lessons(self) -> list[Example]:
+        corpora, written = self.corpora, read_lessons()
+        scored = [each for part in ("dev", "test") for each in classroom.load(part, corpora)]
+        held_out = [text for each in scored for text in (each.text, *each.references)]
+        held_out += [fold(each.text) for each in corpora.tatoeba.dev + corpora.tatoeba.test]
+        kept = unlike(written, held_out)
+        corpora.dropped["lessons: nearly a held-out sentence"] += len(written) - len(kept)
+        return corpora.for_training((each for lesson in kept for each in lesson.examples()), "lessons")
 
     @cached_property
     def _drills(self) -> Drills:

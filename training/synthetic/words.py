@@ -18,7 +18,7 @@ _SAME_CLASS = 6
 
 
 class WordSlips:
-    """A cousin shares a character with the word: 发现 for 发展. The corrector learns whole words from these."""
+    """A cousin shares a character with the word: 发现 for 发展. These teach the corrector whole words."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         counts = Counter(word for text in texts for word in jieba.cut(text, HMM=False) if len(word) == 2)
