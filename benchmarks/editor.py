@@ -1,7 +1,6 @@
 """Times a language server as an editor meets it."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -20,8 +19,8 @@ class Server:
     """Whether it publishes before a check has ended, so that one must wait for the finding itself."""
 
 
-def hongbi(**settings: Any) -> Server:
-    return Server((str(HONGBI), "serve"), settings, publishes_early=True)
+def hongbi() -> Server:
+    return Server((str(HONGBI), "serve"), {}, publishes_early=True)
 
 
 def ltex(program: str) -> Server:
@@ -39,7 +38,7 @@ class Editor:
     def first_diagnostics_s(self, paragraphs: list[str]) -> float:
         """From the start of the process."""
         self.open(paragraphs)
-        self._await(lambda _: True, 0)
+        self._await(0, None)
         return time.perf_counter() - self._started
 
     def open(self, paragraphs: list[str]) -> None:
@@ -51,15 +50,18 @@ class Editor:
             return self._buffer.diagnostics()
         return self._client.wait(self._buffer.publications)[-1]["diagnostics"]
 
-    def edits_s(self, sentences: list[str]) -> tuple[float, float]:
-        """Medians: from typing a new sentence to its diagnostics, and from asking for fixes to the reply."""
+    def edits_s(self, sentences: list[str], *, flagged: bool) -> tuple[float, float]:
+        """Medians: from typing a new sentence to its diagnostics, and from asking for fixes to the reply.
+
+        With `flagged`, hongbi's diagnostics count only if they mark the new sentence.
+        """
         edits, fixes = [], []
         for sentence in sentences:
             time.sleep(0.6)
             offset, line = len(self._buffer.text), self._buffer.text.count("\n")
             seen, start = len(self._buffer.publications()), time.perf_counter()
             self._buffer.change(self._buffer.text + sentence + "\n\n")
-            self._await(lambda found, line=line: found["range"]["start"]["line"] == line, seen)
+            self._await(seen, line if flagged else None)
             edits.append(time.perf_counter() - start)
             start = time.perf_counter()
             self._buffer.actions(offset, offset + len(sentence))
@@ -75,11 +77,9 @@ class Editor:
             child.kill()
         self._client.stop()
 
-    def _await(self, wanted: Callable[..., bool], seen: int) -> None:
-        def arrived() -> bool:
-            return any(
-                not self._server.publishes_early or any(map(wanted, publication["diagnostics"]))
-                for publication in self._buffer.publications()[seen:]
-            )
+    def _await(self, seen: int, line: int | None) -> None:
+        def answers(publication: dict[str, Any]) -> bool:
+            lines = [found["range"]["start"]["line"] for found in publication["diagnostics"]]
+            return line is None or line in lines or not self._server.publishes_early
 
-        self._client.wait(arrived)
+        self._client.wait(lambda: any(map(answers, self._buffer.publications()[seen:])))

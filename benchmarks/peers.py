@@ -15,23 +15,24 @@ from server.checker import Checker
 from training.corpora.example import Edit, Example
 from training.scoring.marks import is_near
 
-EDITS = 11
+EDITS = 21
 
 
 def rows(texts: Texts, ltex_program: str, folder: Path) -> Iterator[list[str]]:
     opening, long_document = texts.paragraphs(2000)[:15], texts.paragraphs(12_000)
     checker = Checker()
-    typed = [sentence for sentence in texts.wrong_sentences(10 * EDITS, 30) if checker.check(sentence)]
-    first, second, essays = typed[:EDITS], typed[EDITS : 2 * EDITS], texts.examples(100_000)
+    flagged = [sentence for sentence in texts.sentences(8 * EDITS, 30, wrong=True) if checker.check(sentence)]
+    typical, essays = texts.sentences(EDITS, 30), texts.examples(100_000)
     del checker
 
-    def session(server: Server, sentences: list[str], bulk: bool = False) -> dict[str, float]:
+    def session(server: Server, bulk: bool = False) -> dict[str, float]:
         with closing(Editor(server, folder)) as editor:
             result = {"start": editor.first_diagnostics_s(opening)}
             editor.settle()
             editor.open(long_document)
             editor.settle()
-            result["edit"], result["fixes"] = editor.edits_s(sentences)
+            result["edit"], _ = editor.edits_s(typical, flagged=False)
+            result["flag"], result["fixes"] = editor.edits_s(flagged[:EDITS], flagged=True)
             result["memory"] = editor.memory_mb()
             if bulk:
                 start = time.perf_counter()
@@ -42,8 +43,7 @@ def rows(texts: Texts, ltex_program: str, folder: Path) -> Iterator[list[str]]:
                 result["found"] = _real_errors(spans, essays)
             return result
 
-    ours, eager = session(hongbi(), first), session(hongbi(check_delay_ms=0), second)
-    theirs = session(ltex(ltex_program), first, bulk=True)
+    ours, theirs = session(hongbi()), session(ltex(ltex_program), bulk=True)
 
     path = folder / "essays.txt"
     path.write_text("\n".join(example.text for example in essays), "utf-8")
@@ -52,15 +52,17 @@ def rows(texts: Texts, ltex_program: str, folder: Path) -> Iterator[list[str]]:
     characters = sum(len(example.text) for example in essays)
 
     baseline = Baseline()
-    sentence_s = median(baseline.seconds([sentence]) for sentence in second)
+    sentence_s = median(baseline.seconds([sentence]) for sentence in typical)
     baseline_s = baseline.seconds([example.text for example in essays])
 
     yield ["Measure", "hongbi", "Peer", "Peer's figure", "Ratio; above 1 is better"]
     for name, unit, mine, peer, other in [
         ("Process start to first diagnostics, 15 paragraphs", "s", ours["start"], "ltex-ls", theirs["start"]),
-        ("Edit to diagnostics, 12,000 characters, defaults", "s", ours["edit"], "ltex-ls", theirs["edit"]),
-        ("The same with no check delay, 30 characters", "s", eager["edit"], "baseline", sentence_s),
-        ("Quick fixes, request to reply", "s", eager["fixes"], "checking the sentence", eager["edit"]),
+        ("Edit to diagnostics, any new sentence", "s", ours["edit"], "ltex-ls", theirs["edit"]),
+        ("Edit to diagnostics, any new sentence", "s", ours["edit"], "baseline", sentence_s),
+        ("Edit to diagnostics, a sentence that hongbi flags", "s", ours["flag"], "ltex-ls", theirs["flag"]),
+        ("Edit to diagnostics, a sentence that hongbi flags", "s", ours["flag"], "baseline", sentence_s),
+        ("Quick fixes, request to reply", "s", ours["fixes"], "checking the sentence", ours["flag"]),
         ("Server memory after that work", "MB", ours["memory"], "ltex-ls", theirs["memory"]),
     ]:
         yield [name, f"{mine:.3g} {unit}", peer, f"{other:,.4g} {unit}", f"{other / mine:.1f}×"]

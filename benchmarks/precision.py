@@ -5,16 +5,12 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from torch.nn import functional
 
 from server.kinds import Level
-from server.model.base import BaseWeights
-from server.model.download import fetch_base
 from server.model.engine import Engine
 from server.model.folder import ModelFolder
 from training.corpora.example import Dropped, Edit, apply_edits, sentences
 from training.corpora.splits import Corpora
-from training.network.encoder import Encoder
 from training.network.model import Network
 from training.scoring import cged, m2
 
@@ -39,9 +35,6 @@ def _in_torch(engine: Any) -> Engine:
     shape = folder.read_config()[0]
     network = Network(shape).eval().requires_grad_(False)
     network.load_state_dict(load_file(folder.weights))
-    base = BaseWeights(fetch_base(shape.base)[0])
-    bert = Encoder(base, network.vocabulary.size, shape.base.heads, [0] * shape.base.layers, torch.float32)
-    lexicon = network.heads.corrector.lexicon
 
     def tagger(states: Any) -> Any:
         emissions, pivots = network.heads.tagger(
@@ -54,14 +47,6 @@ def _in_torch(engine: Any) -> Engine:
         inputs = map(torch.tensor, (window[owners], roles[owners], written))
         return network.heads.corrector(*inputs, last).log_softmax(1).numpy()
 
-    def reader(ids: Any, wanted: Any) -> Any:
-        states = bert(torch.tensor(ids))[wanted[:, 0], wanted[:, 1]]
-        states = lexicon.normalise(
-            "norm", functional.gelu(functional.linear(states, *lexicon.layer("dense")))
-        )
-        return functional.linear(states, *lexicon.layer("letters")).log_softmax(1).numpy()
-
     engine.proposer.encoder = lambda ids: network.encoder(torch.tensor(ids)).numpy()
     engine.proposer.tagger, engine.proposer.corrector = tagger, corrector
-    engine.witnesses.reader.session = reader
     return engine

@@ -29,7 +29,7 @@ class Texts:
         sentences = [example.text for example in self.examples(characters)]
         return ["".join(sentences[at : at + 3]) for at in range(0, len(sentences), 3)]
 
-    def wrong_sentences(self, count: int, length: int) -> list[str]:
-        taken = [e for e in self._left if e.edits and abs(len(e.text) - length) <= 2][:count]
+    def sentences(self, count: int, length: int, *, wrong: bool = False) -> list[str]:
+        taken = [e for e in self._left if (e.edits or not wrong) and abs(len(e.text) - length) <= 2][:count]
         self._left = [example for example in self._left if example not in taken]
         return [example.text for example in taken]

@@ -49,7 +49,7 @@ class Settings:
     """The words of every source: settings, their files and the user's own list."""
     dismissed: frozenset[str] = frozenset()
     exclude: tuple[Exclude, ...] = ()
-    check_delay_ms: int = 100
+    check_delay_ms: int = 0
     check_on: CheckOn = "type"
     model: Path | None = None
     provider: str | None = None

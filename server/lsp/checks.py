@@ -19,8 +19,9 @@ from server.lsp.editor import Editor
 from server.lsp.loader import Loader
 from server.lsp.nearby import excerpt_at
 
-BATCH_CHARS = 300
+BATCH_CHARS = 80
 """An edit waits for the batch that is running, so batches are small."""
+_NEARBY_CHARS = 300
 _WHOLE_PASS_AFTER_S = 0.3
 _PUBLISH_EVERY_S = 0.25
 _PUBLISHING_SHARE = 0.1
@@ -100,7 +101,7 @@ class Checks:
         try:
             where = (document.cursor or 0, document.text, document.markup, document.spans, document.script)
             excerpt = await _in_worker(excerpt_at, *where)
-            if not excerpt or sum(len(sentence.text) for sentence in excerpt.sentences) > BATCH_CHARS:
+            if not excerpt or sum(len(sentence.text) for sentence in excerpt.sentences) > _NEARBY_CHARS:
                 return False
             found = await _in_worker(checker.check_sentences, excerpt.sentences, settings)
         except HongbiError:  # the whole pass meets it again, and reports it

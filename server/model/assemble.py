@@ -29,7 +29,6 @@ def assemble(model: ModelFolder, target: Path, progress: Progress) -> None:
     networks.encoder(base, part(tuned, "encoder."), vocabulary.size, shape.layers, heads).save(
         target / "encoder.onnx"
     )
-    networks.reader(base, vocabulary.size, shape.base.layers, heads, alphabet).save(target / "reader.onnx")
     networks.tagger(part(tuned, "heads.tagger.")).save(target / "tagger.onnx")
     networks.corrector(
         part(tuned, "heads.corrector."), base.lexicon(alphabet), shape.corrector_layers, shape.corrector_heads

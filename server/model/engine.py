@@ -8,16 +8,15 @@ from pathlib import Path
 
 from server.flag import Flag
 from server.kinds import Level, Script
-from server.model.evidence import Witnesses
+from server.model.evidence import gather
 from server.model.folder import ModelFolder
 from server.model.judge import Judge, Verdict, shown
 from server.model.packs import Pack, load_pack
-from server.model.proposals import Proposal, Proposer
-from server.model.reader import Reader
-from server.model.rivals import Contest, settled
-from server.model.sessions import Session
+from server.model.proposals import Option, Proposal, Proposer
+from server.model.second_look import BEYOND_DOUBT, Contest, settled, unmended
 from server.model.store import Progress, ensure_model
 from server.model.tokens import Reading, read
+from server.model.usage import Usage
 from server.text.scripts import detect, fold, to_script
 
 _LARGEST_SHARE_CHARS = 2000
@@ -32,18 +31,6 @@ class Judged:
     proposal: Proposal = field(compare=False)
 
 
-def open_networks(
-    model: Path | None,
-    provider: str | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> tuple[Proposer, Witnesses]:
-    graphs = ensure_model(model, progress)
-    proposer = Proposer(graphs, provider, threads)
-    reader = Reader(Session(graphs / "reader.onnx", provider, threads), proposer.vocabulary)
-    return proposer, Witnesses(reader, proposer.vocabulary, ModelFolder(model).likeness)
-
-
 class Engine:
     def __init__(
         self,
@@ -55,12 +42,12 @@ class Engine:
         low_latency: bool = False,
     ) -> None:
         """Each thread takes sentences of its own, which is fastest; with `low_latency`, all work on each."""
-        self._model = model
+        folder = ModelFolder(model)
+        self._model, self._weights_sha256 = model, folder.read_config()[1]
         self._workers = 1 if low_latency else threads or os.cpu_count() or 1
-        self.judge = Judge.load(ModelFolder(model))
-        self.proposer, self.witnesses = open_networks(
-            model, provider, threads if low_latency else 1, progress
-        )
+        self.judge = Judge.load(folder)
+        graphs = ensure_model(model, progress)
+        self.proposer = Proposer(graphs, Usage(folder), provider, threads if low_latency else 1)
 
     def check(
         self,
@@ -71,10 +58,11 @@ class Engine:
         script: Script = "simplified",
     ) -> list[list[Flag]]:
         """`script` is the document's: it serves where a sentence does not show its own."""
-        adapted = load_pack(pack, ModelFolder(self._model).read_config()[1], self._model) if pack else None
+        adapted = load_pack(pack, self._weights_sha256, self._model) if pack else None
 
         def check_share(share: list[int]) -> list[list[Flag]]:
-            return self._check([sentences[index] for index in share], level, adapted, script)
+            found = self.judged([sentences[i] for i in share], self.judge.floors[level], adapted, script)
+            return self.decide(found, level, adapted)
 
         shares, flags = _share_out(sentences, self._workers), dict[int, list[Flag]]()
         with ThreadPoolExecutor(self._workers) as pool:
@@ -91,37 +79,40 @@ class Engine:
         self, sentences: Sequence[str], floor: float, pack: Pack | None = None, script: Script = "simplified"
     ) -> list[list[Judged]]:
         """Each sentence's candidates in order, wherever the taggers' probability reaches `floor`."""
-        readings = [read(fold(sentence)) for sentence in sentences]
-        texts, safe = [reading.text for reading in readings], self.thresholds(pack)["safe"]
+        readings, safe = [read(fold(sentence)) for sentence in sentences], self.thresholds(pack)["safe"]
         results: list[list[Judged]] = [[] for _ in sentences]
-        for evidence in self.witnesses.gather(texts, self.proposer.propose(texts, floor, pack)):
-            proposal, verdict = evidence.proposal, self.judge(evidence)
-            sentence, reading = sentences[proposal.sentence], readings[proposal.sentence]
-            start, end = reading.to_source(proposal.start, proposal.end)
-            written = [_as_written(sentence, reading, proposal, fix, script) for fix in verdict.fixes]
+        proposals = self.proposer.propose([reading.text for reading in readings], floor, pack)
+        for evidence in gather(proposals, self.proposer.usage):
+            proposal, verdict = evidence.proposal, self.judge(evidence, pack)
+            sentence, reading, best = sentences[proposal.sentence], readings[proposal.sentence], verdict.best
+            start, end = reading.to_source(best.start, best.end)
+            written = [_as_written(sentence, reading, best._replace(fix=f), script) for f in verdict.fixes]
             if fixes := tuple(fix for fix in dict.fromkeys(written) if fix != sentence[start:end]):
                 sure = verdict.fix_confidence >= safe and fixes[0] == written[0]
-                flag = Flag(start, end, proposal.code, verdict.confidence, fixes, sure)
+                flag = Flag(start, end, best.code, verdict.confidence, fixes, sure)
                 results[proposal.sentence].append(Judged(flag, verdict, proposal))
         return [sorted(judged, key=lambda each: each.flag.start) for judged in results]
 
-    def _check(
-        self, sentences: Sequence[str], level: Level, pack: Pack | None, script: Script
-    ) -> list[list[Flag]]:
+    def decide(self, found: Sequence[Sequence[Judged]], level: Level, pack: Pack | None) -> list[list[Flag]]:
+        """Each sentence's flags. The second look goes by `balanced`, so each level holds the one before."""
         thresholds = self.thresholds(pack)
 
         def passes(each: Judged, level: Level) -> bool:
             return each.proposal.nearby >= self.judge.floors[level] and shown(each.verdict, level, thresholds)
 
-        candidates = self.judged(sentences, self.judge.floors[level], pack, script)
-        passed = [[each for each in judged if passes(each, level)] for judged in candidates]
+        passed = [[each for each in judged if passes(each, level)] for judged in found]
+        trusted = {e.proposal: e.verdict for judged in passed for e in judged if passes(e, "balanced")}
+        trials = [(v.best, proposal) for proposal, v in trusted.items() if v.fix_confidence < BEYOND_DOUBT]
+        for proposal in unmended(trials, self.proposer, pack):
+            del trusted[proposal]
+        if level != "thorough":  # which shows guesses
+            passed = [[each for each in judged if each.proposal in trusted] for judged in passed]
+
         contests: list[Contest] = []
-        for sentence, judged in zip(sentences, passed, strict=True):
-            # Chosen by `balanced` at every level, so that each level holds the one before it.
-            if len(judged) > 1 and (leading := [each for each in judged if passes(each, "balanced")]):
+        for judged in passed:
+            if len(judged) > 1 and (leading := [each for each in judged if each.proposal in trusted]):
                 surest = max(leading, key=lambda each: each.verdict.confidence)
-                others = [each.proposal for each in judged if each is not surest]
-                contests.append((read(fold(sentence)).text, surest.proposal, surest.verdict.fixes[0], others))
+                contests.append((surest.verdict.best, [e.proposal for e in judged if e is not surest]))
         rivals = set(settled(contests, self.proposer, pack))
         return [[each.flag for each in judged if each.proposal not in rivals] for judged in passed]
 
@@ -139,14 +130,14 @@ def _share_out(sentences: Sequence[str], workers: int) -> list[list[int]]:
     return shares
 
 
-def _as_written(sentence: str, reading: Reading, proposal: Proposal, fix: str, script: Script) -> str:
+def _as_written(sentence: str, reading: Reading, option: Option, script: Script) -> str:
     """A fix in the writer's script. The characters that it keeps stay exactly as the writer had them."""
-    kept = {reading.text[at]: sentence[reading.starts[at]] for at in range(proposal.start, proposal.end)}
-    if proposal.code == "W":
-        pivot = (reading.text[proposal.start : proposal.end] * 2).index(fix)
-        start, end = reading.to_source(proposal.start, proposal.end)
-        middle = reading.starts[proposal.start + pivot]
+    kept = {reading.text[at]: sentence[reading.starts[at]] for at in range(option.start, option.end)}
+    if option.code == "W":
+        pivot = (reading.text[option.start : option.end] * 2).index(option.fix)
+        start, end = reading.to_source(option.start, option.end)
+        middle = reading.starts[option.start + pivot]
         return sentence[middle:end] + sentence[start:middle]
-    before, after = reading.text[: proposal.start][-3:], reading.text[proposal.end :][:3]
-    converted = to_script(before + fix + after, detect(sentence) or script)[len(before) :]
-    return "".join(kept.get(char, form) for char, form in zip(fix, converted, strict=False))
+    before, after = reading.text[: option.start][-3:], reading.text[option.end :][:3]
+    converted = to_script(before + option.fix + after, detect(sentence) or script)[len(before) :]
+    return "".join(kept.get(char, form) for char, form in zip(option.fix, converted, strict=False))

@@ -1,141 +1,82 @@
-"""The second pass: more candidate fixes from the masked LM, and the features that the judge weighs."""
+"""A proposal's edits, with the features that the judge weighs."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import log
-from pathlib import Path
+from math import log, log1p
 
 import numpy as np
 
 from server.kinds import CODES
-from server.model.proposals import Proposal
-from server.model.reader import Reader
-from server.model.spans import Floats
-from server.model.tokens import Vocabulary
+from server.model.proposals import Option, Proposal
+from server.model.usage import Usage
 
-_LONGEST_GAP = 4
-_SURE = log(0.85)
-"""The reader costs more than the rest of a fix, so it is spared when the corrector is this sure."""
-_WORTH_READING = 1.5
 _LEAST = -16.0
+_MOST_FLUENCY = 15
 
 
 @dataclass(frozen=True)
 class Evidence:
     proposal: Proposal
     place: list[float]
-    """Features of the span."""
-    fixes: list[str]
+    """Features of the place."""
+    options: list[Option]
     merits: list[list[float]]
-    """Features of each fix."""
+    """Features of each option."""
 
 
-class Witnesses:
-    def __init__(self, reader: Reader, vocabulary: Vocabulary, likeness: Path) -> None:
-        self.reader, self._vocabulary = reader, vocabulary
-        self._alike: dict[str, list[str]] = json.loads(likeness.read_bytes())
-        """For a character, those that sound the same, that sound close, and that look like it."""
-
-    def gather(self, texts: Sequence[str], proposals: Sequence[Proposal]) -> list[Evidence]:
-        sizes = [_gap_sizes(proposal) for proposal in proposals]
-        gaps = [
-            (texts[p.sentence][: p.start], size, texts[p.sentence][p.end :])
-            for p, wanted in zip(proposals, sizes, strict=True)
-            for size in wanted
-        ]
-        filled = iter(self.reader.fill(gaps))
-        return [
-            self._evidence(texts[proposal.sentence], proposal, {size: next(filled) for size in wanted})
-            for proposal, wanted in zip(proposals, sizes, strict=True)
-        ]
-
-    def _evidence(self, text: str, proposal: Proposal, filled: dict[int, Floats]) -> Evidence:
-        original, letters = text[proposal.start : proposal.end], self._vocabulary.letters
-
-        def reading(fix: str) -> float | None:
-            if len(fix) not in filled:
-                return None
-            return max(
-                sum(float(filled[len(fix)][at, letters.get(c, 0)]) for at, c in enumerate(fix)), _LEAST
-            )
-
-        def writing(fix: str) -> float:
-            if fix in proposal.fixes or proposal.first_letters is None:
-                return proposal.fixes[fix]
-            begun = float(proposal.first_letters[letters.get(fix[0], 0)])
-            return max(begun if len(fix) == 1 else min(begun, min(proposal.fixes.values())) - 1, _LEAST)
-
-        fixes = [
-            fix
-            for fix in dict.fromkeys([*proposal.fixes, *self._suggest(original, filled)])
-            if fix != original
-        ]
-        missing, merits = proposal.code == "M", []
-        for fix in fixes:
-            read = reading(fix)
-            by_reader = [0.0, 0.0] if read is None else [read, len(fix)]
-            merits.append(
-                [
-                    writing(fix),
-                    fix not in proposal.fixes,
-                    read is None,
-                    *(value * missing for value in by_reader),
-                    *(value * (not missing) for value in by_reader),
-                    len(fix) == len(original),
-                    bool(set(fix) & set(original)),
-                    *self._likeness(original, fix),
-                ]
-            )
-        as_written = reading(original)
-        place = [
-            *(proposal.code == code for code in CODES),
-            _log_odds(proposal.probability),
-            log(proposal.nearby),
-            log(proposal.elsewhere + 0.05),
-            log(len(text)),
-            log(len(original) + 1),
-            as_written is None,
-            0 if as_written is None else log(0.1 - as_written),
-        ]
-        return Evidence(proposal, place, fixes, merits)
-
-    def _suggest(self, original: str, filled: dict[int, Floats]) -> list[str]:
-        """The reader's own best fillings, and the likeliest characters that the writer may have meant."""
-        alphabet, letters = self._vocabulary.alphabet, self._vocabulary.letters
-        suggestions = [
-            "".join(alphabet[letter] for letter in scores[:, 1:].argmax(1) + 1) for scores in filled.values()
-        ]
-        if 1 in filled:
-            suggestions += [
-                alphabet[letter + 1] for letter in np.sort(np.argpartition(-filled[1][0, 1:], 2)[:2])
+def gather(proposals: Iterable[Proposal], usage: Usage) -> Iterator[Evidence]:
+    """For each proposal that has an edit to offer."""
+    for proposal in proposals:
+        if weighed := _distinct(proposal):
+            text, first = proposal.text, proposal.spans[0]
+            start, end = min(each.start for each in weighed), max(each.end for each in weighed)
+            middles = [text[start : each.start] + each.fix + text[each.end : end] for each in weighed]
+            as_written, *mended = usage.fluency(text[:start], [text[start:end], *middles], text[end:])
+            gains = np.clip(np.array(mended) - as_written, -_MOST_FLUENCY, _MOST_FLUENCY).tolist()
+            merits = [
+                [*scores, gain, *_kind_of_edit(text[option.start : option.end], option, usage)]
+                for (option, scores), gain in zip(weighed.items(), gains, strict=True)
             ]
-        for at, scores in enumerate(filled.get(len(original), ())):
-            alike = [
-                char for char in dict.fromkeys("".join(self._alike.get(original[at], ()))) if char in letters
+            place = [
+                _log_odds(first.probability),
+                log(proposal.nearby),
+                log(proposal.elsewhere + 0.05),
+                log(len(text)),
+                as_written / (end - start + 2),
+                log1p(usage.rarest(text[max(first.start - 1, 0) : first.end + 1])),
             ]
-            for index in np.argsort(-scores[[letters[char] for char in alike]])[:2]:
-                suggestions.append(original[:at] + alike[index] + original[at + 1 :])
-        return suggestions
-
-    def _likeness(self, original: str, fix: str) -> list[bool]:
-        changes = [pair for pair in zip(original, fix, strict=False) if pair[0] != pair[1]]
-        return [
-            len(fix) == len(original)
-            and all(wrong in self._alike and right in self._alike[wrong][kind] for wrong, right in changes)
-            for kind in range(3)
-        ]
-
-
-def _gap_sizes(proposal: Proposal) -> list[int]:
-    best = max(proposal.fixes.values())
-    if proposal.code in "RW" or best >= _SURE:
-        return []
-    likely = [len(fix) for fix, score in proposal.fixes.items() if score >= best - _WORTH_READING]
-    return [
-        size for size in dict.fromkeys([proposal.end - proposal.start, *likely]) if 0 < size <= _LONGEST_GAP
-    ][:2]
+            yield Evidence(proposal, place, list(weighed), merits)
 
 
 def _log_odds(probability: float) -> float:
     return log((probability + 0.005) / (1.005 - probability))
+
+
+def _distinct(proposal: Proposal) -> dict[Option, list[float]]:
+    """Edits that give one text are one option, on the likeliest of their spans.
+
+    Each has the log-probability of that text, and of its span.
+    """
+    by_result: dict[str, tuple[Option, list[float]]] = {}
+    for span in proposal.spans:
+        of_span = log(span.probability)
+        for fix, score in proposal.fixes[span].items():
+            option = Option(span.start, span.end, span.code, fix)
+            _, scores = by_result.setdefault(option.apply(proposal.text), (option, [_LEAST, of_span]))
+            scores[0] = float(np.logaddexp(scores[0], of_span + score))
+    by_result.pop(proposal.text, None)
+    return dict(by_result.values())
+
+
+def _kind_of_edit(wrong: str, option: Option, usage: Usage) -> list[float]:
+    times, out_of = usage.made(wrong, option.fix)
+    return [
+        *(option.code == code for code in CODES),
+        len(option.fix) - len(wrong),
+        log1p(len(wrong)),
+        option.code == "S" and len(option.fix) == len(wrong),
+        option.code == "S" and bool(set(option.fix) & set(wrong)),
+        log1p(times),
+        times / (out_of + 1),
+        *usage.likeness(wrong, option.fix),
+    ]

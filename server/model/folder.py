@@ -46,7 +46,7 @@ class ModelFolder:
         self.config = self.path / "config.json"
         self.weights = self.path / "weights.safetensors"
         self.calibration = self.path / "calibration.json"
-        self.likeness = self.path / "likeness.json"
+        self.usage = self.path / "usage.safetensors"
         self.packs = self.path / "packs"
 
     def read_config(self) -> tuple[Architecture, str]:

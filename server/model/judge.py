@@ -1,4 +1,4 @@
-"""Ranks a proposal's fixes and turns its evidence into probabilities, with weights fitted on dev data."""
+"""Ranks a proposal's edits and turns its evidence into probabilities, with weights fitted on dev data."""
 
 import json
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from server.errors import HongbiError
 from server.kinds import Level
 from server.model.evidence import Evidence
 from server.model.folder import ModelFolder
+from server.model.packs import Pack, edit_key
+from server.model.proposals import Option
 
 _MAX_FIXES = 3
 _RIVAL_MARGIN = 2.3
@@ -21,11 +23,13 @@ Array = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Verdict:
+    best: Option
     fixes: tuple[str, ...]
+    """The best edit's fix, then others for the same span."""
     confidence: float
     """That a teacher would mark an error within a character of here."""
     fix_confidence: float
-    """That the first fix is one that the teacher would make."""
+    """That the best edit is one that the teacher would make."""
 
 
 def shown(verdict: Verdict, level: Level, thresholds: dict[str, float]) -> bool:
@@ -34,13 +38,14 @@ def shown(verdict: Verdict, level: Level, thresholds: dict[str, float]) -> bool:
     return usable and verdict.confidence >= thresholds[level]
 
 
-def rank(evidence: Evidence, weights: Array) -> tuple[tuple[str, ...], list[float]]:
-    """The fixes worth showing, best first, and the features of the flag with its first fix."""
-    scores = (np.array(evidence.merits) * weights).sum(1)
-    order = np.argsort(-scores, kind="stable")[:_MAX_FIXES]
+def rank(evidence: Evidence, weights: Array, priors: Array | float = 0.0) -> tuple[list[Option], list[float]]:
+    """The edits worth showing, best first, and the features of the place with the best of them."""
+    scores = (np.array(evidence.merits) * weights).sum(1) + priors
+    scores -= np.logaddexp.reduce(scores)
+    order = np.argsort(-scores, kind="stable").tolist()
     best = order[0]
-    fixes = tuple(evidence.fixes[index] for index in order if scores[index] >= scores[best] - _RIVAL_MARGIN)
-    return fixes, [*evidence.place, *evidence.merits[best], scores[best] - np.logaddexp.reduce(scores)]
+    options = [evidence.options[index] for index in order if scores[index] >= scores[best] - _RIVAL_MARGIN]
+    return options, [*evidence.place, *evidence.merits[best], scores[best]]
 
 
 class Judge:
@@ -49,13 +54,13 @@ class Judge:
         self.thresholds: dict[str, float] = calibration["thresholds"]
         """For each level; and on the fix's confidence, for "usable" and "safe"."""
         self.floors: dict[Level, float] = calibration["floors"]
-        """For each level, the taggers' probability below which a place is not worth the second pass."""
+        """For each level, the taggers' probability below which a place is not worth writing fixes for."""
 
     @staticmethod
     def load(folder: ModelFolder) -> "Judge":
         try:
             calibration = json.loads(folder.calibration.read_bytes())
-            if calibration["weights_sha256"] != folder.read_config()[1]:
+            if calibration["weights_sha256"] != folder.read_config()[1] or not folder.usage.is_file():
                 raise ValueError("it was fitted to other weights")
             return Judge(calibration)
         except (OSError, ValueError, KeyError) as error:
@@ -63,10 +68,18 @@ class Judge:
                 f"{folder.path} is not calibrated: run `python -m training.calibrate` on it"
             ) from error
 
-    def __call__(self, evidence: Evidence) -> Verdict:
-        w = self._weights
-        fixes, features = rank(evidence, w["merits"])
+    def __call__(self, evidence: Evidence, pack: Pack | None = None) -> Verdict:
+        w, text = self._weights, evidence.proposal.text
+        priors = {
+            option: pack.priors.get(edit_key(text[option.start : option.end], option.fix), 0.0)
+            if pack
+            else 0.0
+            for option in evidence.options
+        }
+        options, features = rank(evidence, w["merits"], np.array([*priors.values()]))
         x = (np.array(features) - w["mean"]) / w["scale"]
         log_odds = w["direct"] @ x + w["output"] @ np.tanh(w["hidden"] @ x + w["hidden_bias"]) + w["bias"]
-        here, fix_if_here = 1 / (1 + np.exp(-log_odds))
-        return Verdict(fixes, round(float(here), 3), round(float(here * fix_if_here), 3))
+        best = options[0]
+        here, fix_if_here = 1 / (1 + np.exp(-log_odds - priors[best]))
+        fixes = tuple(option.fix for option in options if option._replace(fix=best.fix) == best)
+        return Verdict(best, fixes[:_MAX_FIXES], round(float(here), 3), round(float(here * fix_if_here), 3))

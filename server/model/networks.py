@@ -16,16 +16,17 @@ def part(weights: Weights, prefix: str) -> Weights:
 def encoder(base: BaseWeights, tuned: Weights, tokens: int, layers: int, heads: int) -> Graph:
     """ids -> states, with the LoRA updates merged. A batch holds sentences of one length."""
     graph = Graph()
-    graph.output("states", _bert(graph, base, tuned, tokens, layers, heads))
-    return graph
-
-
-def reader(base: BaseWeights, tokens: int, layers: int, heads: int, alphabet: list[int]) -> Graph:
-    """The pretrained masked LM as it is: ids, and (row, token) pairs -> log-probabilities of letters."""
-    graph = Graph()
-    states = _bert(graph, base, {}, tokens, layers, heads)
-    wanted = graph.op("GatherND", states, graph.input("wanted", "int64", ["wanted", 2]))
-    graph.output("letters", graph.op("LogSoftmax", _lexicon(graph, wanted, base.lexicon(alphabet))))
+    ids = graph.input("ids", "int64", ["batch", "tokens"])
+    weights = base.embeddings(tokens)
+    positions = graph.op("Slice", weights["positions"], [0], graph.op("Shape", ids, start=1))
+    x = graph.op("Add", graph.look_up(weights["words"], ids), positions)
+    x = graph.normalise(x, weights, "norm", NORM_EPSILON)
+    for index in range(layers):
+        weights = base.block(index)
+        for name, up in part(tuned, f"blocks.{index}.up.").items():
+            weights[f"{name}.weight"] = weights[f"{name}.weight"] + up @ tuned[f"blocks.{index}.down.{name}"]
+        x = _block(graph, x, weights, heads)
+    graph.output("states", x)
     return graph
 
 
@@ -117,20 +118,6 @@ def probe() -> Graph:
     ones = graph.quantise(graph.input("ones", "float", [8, 64]))
     graph.output("sums", graph.product(ones, np.ones((64, 64), np.float32)))
     return graph
-
-
-def _bert(graph: Graph, base: BaseWeights, tuned: Weights, tokens: int, layers: int, heads: int) -> str:
-    ids = graph.input("ids", "int64", ["batch", "tokens"])
-    weights = base.embeddings(tokens)
-    positions = graph.op("Slice", weights["positions"], [0], graph.op("Shape", ids, start=1))
-    x = graph.op("Add", graph.look_up(weights["words"], ids), positions)
-    x = graph.normalise(x, weights, "norm", NORM_EPSILON)
-    for index in range(layers):
-        weights = base.block(index)
-        for name, up in part(tuned, f"blocks.{index}.up.").items():
-            weights[f"{name}.weight"] = weights[f"{name}.weight"] + up @ tuned[f"blocks.{index}.down.{name}"]
-        x = _block(graph, x, weights, heads)
-    return x
 
 
 def _block(graph: Graph, x: str, weights: Weights, heads: int) -> str:

@@ -1,10 +1,12 @@
-"""First-language packs: small adapters between the encoder and the layers above it. They are plain data."""
+"""First-language packs: small adapters above the encoder, and priors on edits. They are plain data."""
 
 import json
+import math
 import os
 import shlex
 import subprocess
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +25,18 @@ MAX_PACK_BYTES = 1_000_000
 _PARTS = ("down", "up", "shift")
 
 
+def edit_key(wrong: str, fix: str) -> int:
+    return zlib.crc32(f"{wrong}>{fix}".encode(errors="replace"))
+
+
 @dataclass(frozen=True)
 class Pack:
     weights: Weights
     """For "tagger" and "corrector": `.down` [width, rank], `.up` [rank, width] and `.shift` [width]."""
     thresholds: dict[str, float]
     """Replace the general model's, so that the levels keep their promises."""
+    priors: dict[int, float] = field(default_factory=dict)
+    """By `edit_key`: what to add to an edit's log-odds."""
 
     def adapt(self, head: str, states: Floats) -> Floats:
         down, up, shift = (self.weights[f"{head}.{name}"] for name in _PARTS)
@@ -54,7 +62,8 @@ def save_pack(path: Path, pack: Pack, model_sha256: str, lessons: Lessons | None
         "thresholds": pack.thresholds,
         "lessons": lessons and vars(lessons),
     }
-    atomic.write(path, save(pack.weights, {"hongbi": json.dumps(about)}))
+    priors = {"edits": np.array([*pack.priors], np.uint32), "priors": np.array([*pack.priors.values()], "d")}
+    atomic.write(path, save(pack.weights | priors, {"hongbi": json.dumps(about)}))
 
 
 def load_pack(path: Path, model_sha256: str, model: Path | None = None) -> Pack:
@@ -70,7 +79,8 @@ def load_pack(path: Path, model_sha256: str, model: Path | None = None) -> Pack:
                 command = _rebuild(path, about["lessons"] and Lessons(**about["lessons"]), model)
                 raise HongbiError(f"{path} was made for another model; rebuild it with: {command}")
             weights = {f"{h}.{part}": file.get_tensor(f"{h}.{part}") for h in HEADS for part in _PARTS}
-        pack = Pack(weights, {name: float(value) for name, value in about["thresholds"].items()})
+            priors = dict(zip(*(file.get_tensor(name).tolist() for name in ("edits", "priors")), strict=True))
+        pack = Pack(weights, {name: float(value) for name, value in about["thresholds"].items()}, priors)
         _validate(pack)
     except OSError as error:
         raise HongbiError(f"{path}: {error.strerror or error}") from error
@@ -96,6 +106,8 @@ def _validate(pack: Pack) -> None:
             raise ValueError("the shapes disagree")
     if not all(weight.dtype == np.float32 and np.isfinite(weight).all() for weight in pack.weights.values()):
         raise ValueError("a weight is not a finite float32")
+    if not all(map(math.isfinite, pack.priors.values())):
+        raise ValueError("a prior is not a finite number")
     if not pack.thresholds.keys() >= set(LEVELS) or not all(0 < t <= 1 for t in pack.thresholds.values()):
         raise ValueError("a threshold is missing or out of range")
 

@@ -72,11 +72,7 @@ def model_id(model: Path | None = None) -> str:
     folder = ModelFolder(model)
     folder.read_config()
     code = [*sorted(_CODE.glob("*.py")), _CODE.parent / "text" / "scripts.py"]
-    return _digest(
-        path.read_bytes()
-        for path in (folder.config, folder.calibration, folder.likeness, *code)
-        if path.exists()
-    )
+    return _digest(path.read_bytes() for path in (folder.config, folder.calibration, *code) if path.exists())
 
 
 def _assembled(folder: ModelFolder) -> Path:

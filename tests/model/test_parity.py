@@ -9,6 +9,7 @@ from server.model.folder import ModelFolder
 from server.model.proposals import Proposer
 from server.model.spans import crf_spans, windows
 from server.model.store import ensure_model
+from server.model.usage import Usage
 from training.network.model import Network
 
 TEXTS = ["我昨天买了三个书和二支笔。", "他学习汉语在北京大学两年。", "虽然下雨，所以我们去公园。"]
@@ -24,7 +25,7 @@ def network():
 
 @pytest.fixture(scope="module")
 def proposer():
-    return Proposer(ensure_model(), None, None)
+    return Proposer(ensure_model(), Usage(ModelFolder()), None, None)
 
 
 def test_the_encoder_and_the_taggers_agree(network, proposer):

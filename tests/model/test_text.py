@@ -92,3 +92,8 @@ def test_beam_search_finds_what_greedy_search_misses():
     for beam in beam_search(step, spans=2, width=3, max_letters=2, margin=5):
         assert [letters for letters, _ in beam] == [(2,), (1,), (1, 3)]
         assert np.exp([score for _, score in beam]) == pytest.approx([0.4, 0.3, 0.24])
+
+    greedy, asked = beam_search(step, spans=2, width=1, max_letters=2, also=[[], [(2,), (1, 3)]])
+    assert [letters for letters, _ in greedy] == [(1,)]
+    assert [letters for letters, _ in asked] == [(2,), (1, 3)]
+    assert np.exp([score for _, score in asked]) == pytest.approx([0.4, 0.24])

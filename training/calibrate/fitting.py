@@ -1,6 +1,7 @@
 """Fits the judge's weights: a log-linear ranker of fixes, then a small network for the two confidences."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,23 +9,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from server.model.evidence import Evidence
 from server.model.judge import Array, rank
+from training.calibrate.dev_sets import Case
 
 _HIDDEN = 8
-_DECAY = 3e-4
+_DECAY = 1e-3
 
 
-def fit_judge(
-    evidence: Sequence[Evidence], near: Sequence[bool], right: Sequence[set[str]]
-) -> dict[str, Array]:
-    """`right` holds each proposal's correct fixes."""
+def fit_judge(cases: Sequence[Case]) -> dict[str, Any]:
+    """As JSON holds them."""
     torch.manual_seed(0)
-    merits = _fit_ranker([(each, fixes) for each, fixes in zip(evidence, right, strict=True) if fixes])
-    ranked = [rank(each, merits) for each in evidence]
+    merits = _fit_ranker([c for c in cases if any(c.marks[option].fixed for option in c.evidence.options)])
+    ranked = [rank(case.evidence, merits) for case in cases]
     x = torch.tensor([features for _, features in ranked], dtype=torch.float64)
-    first_right = [fixes[0] in correct for (fixes, _), correct in zip(ranked, right, strict=True)]
-    y = torch.tensor([near, first_right], dtype=torch.float64).T
+    marks = [case.marks[options[0]] for case, (options, _) in zip(cases, ranked, strict=True)]
+    y = torch.tensor([(each.near, each.fixed) for each in marks], dtype=torch.float64)
     counted = torch.stack([torch.ones(len(y)), y[:, 0]], 1)  # the second output is "given an error here"
 
     mean, scale = x.mean(0), x.std(0) + 1e-3
@@ -46,12 +45,15 @@ def fit_judge(
         "output": output.weight,
     }
     fitted |= {"hidden": hidden.weight, "hidden_bias": hidden.bias}
-    return {"merits": merits} | {name: weight.detach().numpy() for name, weight in fitted.items()}
+    arrays = {"merits": merits} | {name: weight.detach().numpy() for name, weight in fitted.items()}
+    return {name: array.round(5).tolist() for name, array in arrays.items()}
 
 
-def _fit_ranker(cases: list[tuple[Evidence, set[str]]]) -> Array:
-    merits = pad_sequence([torch.tensor(each.merits, dtype=torch.float64) for each, _ in cases], True)
-    marks = pad_sequence([torch.tensor([1 + (fix in right) for fix in e.fixes]) for e, right in cases], True)
+def _fit_ranker(cases: list[Case]) -> Array:
+    merits = pad_sequence([torch.tensor(case.evidence.merits, dtype=torch.float64) for case in cases], True)
+    marks = pad_sequence(
+        [torch.tensor([1 + c.marks[o].fixed for o in c.evidence.options]) for c in cases], True
+    )
     weights = torch.zeros(merits.shape[2], dtype=torch.float64, requires_grad=True)
 
     def loss() -> Tensor:

@@ -45,20 +45,17 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
     def flags(found: Sequence[Outcome], level: Level, threshold: float) -> list[Outcome]:
         return [each for each in found if shown(each.verdict, level, {level: threshold, "usable": USABLE})]
 
+    def lowest(level: Level) -> float:
+        return max(
+            _lowest(lambda threshold: keeps_promises(level, threshold)), quiet_on(edited, level, USABLE)
+        )
+
     def keeps_promises(level: Level, threshold: float) -> bool:
         alarms = [bool(flags(found, level, threshold)) for example, found in learners if not example.edits]
         near = [each.near for each in flags(outcomes, level, threshold)]
-        return (
-            sum(alarms) <= HEADROOM * PROMISED_FALSE_ALARMS[level] * len(alarms)
-            and sum(near) >= NEAR_AN_ERROR[level] * len(near)
-            and all(
-                sum(len(flags(found, level, threshold)) for _, found in texts)
-                <= EDITED_HEADROOM
-                * FLAGS_PER_EDITED_CHAR[level]
-                * sum(len(example.text) for example, _ in texts)
-                for texts in edited
-            )
-        )
+        return sum(alarms) <= HEADROOM * PROMISED_FALSE_ALARMS[level] * len(alarms) and sum(
+            near
+        ) >= NEAR_AN_ERROR[level] * len(near)
 
     def position_f1(threshold: float) -> float:
         found = flags(outcomes, "thorough", threshold)
@@ -70,14 +67,25 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
         fixed = [each.fixed for each in outcomes if each.verdict.fix_confidence >= threshold]
         return fixed.count(False) <= HEADROOM * (1 - PROMISED_SAFE_PRECISION) * len(fixed)
 
-    balanced = _lowest(lambda threshold: keeps_promises("balanced", threshold))
+    balanced = lowest("balanced")
     return {
         "thorough": min(max(_STEPS, key=position_f1), balanced),
         "balanced": balanced,
-        "precise": max(_lowest(lambda threshold: keeps_promises("precise", threshold)), balanced),
+        "precise": max(lowest("precise"), balanced),
         "usable": USABLE,
         "safe": max(_lowest(is_safe), PROMISED_SAFE_PRECISION),  # each fix, not just their mean
     }
+
+
+def quiet_on(edited: Sequence[Checked], level: Level, usable: float) -> float:
+    """The lowest threshold at which each set of edited text gets few enough flags."""
+
+    def is_quiet(texts: Checked, threshold: float) -> bool:
+        thresholds = {level: threshold, "usable": usable}
+        flags = sum(shown(each.verdict, level, thresholds) for _, found in texts for each in found)
+        return flags <= EDITED_HEADROOM * FLAGS_PER_EDITED_CHAR[level] * sum(len(e.text) for e, _ in texts)
+
+    return _lowest(lambda threshold: all(is_quiet(texts, threshold) for texts in edited))
 
 
 def _lowest(holds: Callable[[float], bool]) -> float:
