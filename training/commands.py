@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from server import atomic
 from server.errors import HongbiError
 from training.corpora.example import Dropped
 from training.corpora.sources import ensure_corpora
@@ -53,3 +54,8 @@ def run(main: Callable[[argparse.Namespace], None], parser: argparse.ArgumentPar
     except (HongbiError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+
+
+def publish(report: str, path: Path) -> None:
+    atomic.write(path, report.encode())
+    print(f"{report}\nWrote {path}")

@@ -80,13 +80,13 @@ RECIPES = {
         (
             Phase(
                 (
-                    Portion("hsk", 1.2, mended=0.95, corrupted=0.9, crowding=0.085),
-                    Portion("tocfl", 0.55, mended=0.85, corrupted=0.9, crowding=0.075),
-                    Portion("tatoeba", 0.5, corrupted=0.8, crowding=0.07),
-                    Portion("wikipedia", 0.5, corrupted=0.7, crowding=0.04),
+                    Portion("hsk", 0.65, mended=0.95, corrupted=0.9, crowding=0.085),
+                    Portion("tocfl", 0.3, mended=0.85, corrupted=0.9, crowding=0.075),
+                    Portion("tatoeba", 0.27, corrupted=0.8, crowding=0.07),
+                    Portion("wikipedia", 0.27, corrupted=0.7, crowding=0.04),
                 ),
-                (5e-4, 4e-4),
-                drills=30_000,
+                (5e-4, 4.5e-4),
+                drills=16_000,
             ),
             Phase(
                 (
@@ -94,11 +94,13 @@ RECIPES = {
                     Portion("hsk", 0.25, mended=1, corrupted=0.2, masked=0.03),
                     Portion("tocfl", 0.55, mended=0.15, corrupted=0.25, crowding=0.01, masked=0.04),
                     Portion("extra", 1),
-                    Portion("tatoeba", 0.17, corrupted=0.12),
+                    Portion("lessons", 1),
+                    Portion("lessons", 0.9, corrupted=0.2, masked=0.04),
+                    Portion("tatoeba", 0.3, corrupted=0.1),
                     Portion("wikipedia", 0.17, corrupted=0.1),
                 ),
-                (4e-4, 2e-5),
-                drills=14_000,
+                (4.5e-4, 2e-5),
+                drills=11_000,
             ),
         )
     ),

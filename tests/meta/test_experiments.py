@@ -9,13 +9,18 @@ import numpy as np
 import pytest
 import torch
 
-from server.model.packs import load_pack, save_pack
+from server.errors import HongbiError
+from server.model.engine import Engine
+from server.model.packs import Pack, edit_key, load_pack, save_pack
+from training.corpora.example import Edit, Example, apply_edits
 from training.corpora.splits import Split
 from training.devices import Worker
 from training.meta import languages_report, metagec, metagec_report
-from training.meta.intervals import f_half, interval
+from training.meta.intervals import essay_counts, f_half, interval
 from training.meta.languages import Builder
+from training.meta.metagec_command import own_tasks
 from training.meta.runs import Runs
+from training.meta.students import PackStudent, Rates
 from training.meta.tasks import twin, with_twins
 
 ALONE = Worker(torch.device("cpu"))
@@ -26,12 +31,13 @@ def tasks(drills, languages):
     return {l1: Split(next(parts), next(parts), next(parts)) for l1 in languages}
 
 
-def test_packs_are_no_worse_on_dev_and_never_see_the_test_essays(bench, drills, tmp_path):
+def test_packs_hold_their_language_s_edits_and_never_see_the_test_essays(bench, drills, tmp_path):
     correct = [twin(example) for example in drills[:24]]
     clean = Split(correct, correct[:4], correct[4:8])
     splits = tasks(drills, ["ja", "en"])
     corpora = SimpleNamespace(
         l1_tasks={l1: replace(split, test=None) for l1, split in splits.items()},
+        tocfl_train=[replace(Example("我很好了。", (Edit(3, 4, "R", ("",)),)), l1="ja")] * 9,
         tatoeba=clean,
         wikipedia=clean,
         cged_dev=correct[8:12],
@@ -42,23 +48,31 @@ def test_packs_are_no_worse_on_dev_and_never_see_the_test_essays(bench, drills, 
     for l1, pack in built.packs.items():
         save_pack(tmp_path / l1, pack, bench.weights_sha256)
         saved = load_pack(tmp_path / l1, bench.weights_sha256)
-        after, before = (f_half(bench.counts(splits[l1].dev, each), l1)[0] for each in (saved, None))
-        assert after >= before
+        assert (saved.priors, saved.thresholds) == (pack.priors, pack.thresholds)
+    needless = edit_key("了", "")
+    assert built.packs["ja"].priors[needless] > 0.5 > built.packs["en"].priors.get(needless, 0)
 
     corpora.l1_tasks = splits
     rows = [line.split("|") for line in languages_report.report(bench, corpora, runs, built, 1).splitlines()]
-    assert float(rows[2][4]) == round(f_half(bench.counts(splits["ja"].test, None), "ja")[0], 1)
+    test = splits["ja"].test
+    outputs = (
+        apply_edits(example.text, [Edit(flag.start, flag.end, flag.code, flag.fixes) for flag in flags])
+        for example, flags in zip(test, Engine().check([example.text for example in test]), strict=True)
+    )
+    assert float(rows[2][3]) == round(f_half(essay_counts(test, outputs), "ja")[0], 1)
 
 
 def test_every_method_gets_the_same_tuning_effort():
-    assert [len(set(grid)) for grid in metagec.grids(10, 2).values()] == [9, 9, 9]
+    assert [len(set(grid)) for grid in metagec.grids(10, 2, Rates(1e-3, 1e-3, 1)).values()] == [9, 9, 9]
 
 
 def test_metagec_reports_every_method_and_draws_the_curves(bench, drills, tmp_path, monkeypatch):
-    grids = {method: grid[:1] for method, grid in metagec.grids(1, 1).items()}
+    grids = {method: grid[:1] for method, grid in metagec.grids(1, 1, Rates(1e-3, 1e-3, 1)).items()}
     monkeypatch.setattr(metagec, "grids", lambda *_: grids)
     splits = tasks(drills, [*metagec.SOURCES, metagec.VALIDATION, *metagec.TARGETS])
-    results = metagec.Experiment(bench, splits, Runs(tmp_path, ALONE)).run(1, 1, range(1, 2), curves=True)
+    results = metagec.Experiment(PackStudent(bench), splits, Runs(tmp_path, ALONE)).run(
+        1, 1, range(1, 2), curves=True
+    )
 
     rows = [
         [cell.strip() for cell in line.split("|")]
@@ -66,10 +80,22 @@ def test_metagec_reports_every_method_and_draws_the_curves(bench, drills, tmp_pa
     ]
     assert [row[1] for row in rows[2:6]] == list(metagec.METHODS)
     thresholds = bench.thresholds | {"balanced": results.threshold}
-    untuned = f_half(bench.counts(splits["de"].test, metagec.Pack(bench.learner.blank(0), thresholds)), "de")
+    untuned = f_half(bench.counts(splits["de"].test, Pack(bench.learner.blank(0), thresholds)), "de")
     assert float(rows[2][3]) == round(untuned[0], 1)
     metagec_report.plot(results, tmp_path / "curves.png")
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_own_tasks_are_divided_by_essay_and_the_largest_languages_are_the_sources():
+    sizes = dict.fromkeys([*metagec.SOURCES, metagec.VALIDATION, *metagec.TARGETS], 290) | {"my": 1500}
+    rows = [Example(f"{l1}{n}", essay=f"{l1}{n // 5}", l1=l1) for l1 in sizes for n in range(sizes[l1])]
+    splits, sources = own_tasks(rows)
+    assert (sources[0], len(sources), len(splits["my"].train)) == ("my", 9, 1000)
+    parts = vars(splits["de"]).values()
+    assert [len(part) for part in parts] == [200, 60, 30]
+    assert sum(len({example.essay for example in part}) for part in parts) == 290 // 5
+    with pytest.raises(HongbiError, match="needs id, de"):
+        own_tasks(row for row in rows if row.l1 != "ru")
 
 
 def test_intervals_resample_whole_essays_and_pair_the_systems():

@@ -5,12 +5,13 @@ import pytest
 import torch
 
 from server.model.engine import Engine
-from server.model.packs import Pack, save_pack
+from server.model.packs import Pack, edit_key, save_pack
 from training.batches import collate
 from training.corpora.example import Edit, Example
 from training.meta.bench import flagged
 from training.meta.heads import AdaptedHeads, load_heads
 from training.meta.learner import FineTuning, Pretraining
+from training.meta.priors import learn_priors
 from training.meta.promises import allowing
 from training.meta.tasks import readable
 
@@ -61,6 +62,28 @@ def test_a_pack_learns_a_teacher_s_rule_and_the_engine_applies_it(bench, engine,
         assert flagged(bench.candidates([Example(new)], pack), pack.thresholds) == [
             [Edit(2, 4, "S", flag.fixes)]
         ]
+
+
+def test_a_prior_moves_the_confidence_of_its_own_edit_alone(bench):
+    def confidences(priors):
+        examples = [Example("我有三个书。"), Example("他不有钱。")]
+        found = bench.candidates(examples, Pack(bench.learner.blank(0), bench.thresholds, priors))
+        return [judged[0].flag.confidence for judged in found]
+
+    usual, lowered = confidences({}), confidences({edit_key("个", "本"): -1.0})
+    assert lowered[0] < usual[0]
+    assert lowered[1] == usual[1]
+
+
+def test_priors_compare_a_class_s_edits_with_everyone_s():
+    wrong = Example("三个书", (Edit(1, 2, "S", ("本",)),))
+    usual = {"个": {"本": 10}, "了": {"": 90}}
+    priors = learn_priors([wrong] * 10, usual, {7: 0.5})
+    assert priors == {
+        edit_key("个", "本"): round(np.log(13 / 4), 2),
+        edit_key("了", ""): round(np.log(3 / 12), 2),
+        7: 0.5,
+    }
 
 
 def test_the_cache_and_a_blank_pack_change_no_result(bench, engine, drills):

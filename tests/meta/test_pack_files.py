@@ -10,12 +10,13 @@ import pytest
 from safetensors.numpy import save_file
 
 from server.errors import HongbiError
-from server.model.packs import HEADS, Lessons, Pack, load_pack, save_pack
+from server.model.packs import HEADS, Lessons, Pack, edit_key, load_pack, save_pack
 
 SHAPES = {"down": (6, 2), "up": (2, 6), "shift": (6,)}
 PACK = Pack(
     {f"{head}.{name}": np.full(shape, 0.5, np.float32) for head in HEADS for name, shape in SHAPES.items()},
     {"precise": 0.7, "balanced": 0.5, "thorough": 0.3},
+    {edit_key("个", "本"): 0.7},
 )
 
 
@@ -27,7 +28,7 @@ def path(tmp_path):
 def test_a_pack_comes_back_as_it_was_saved(path):
     save_pack(path, PACK, "abc")
     pack = load_pack(path, "abc")
-    assert pack.thresholds == PACK.thresholds
+    assert (pack.thresholds, pack.priors) == (PACK.thresholds, PACK.priors)
     assert pack.adapt("tagger", np.ones((1, 6), np.float32)).tolist() == [[1 + 3 + 0.5] * 6]
     assert list(path.parent.iterdir()) == [path]
 
@@ -55,6 +56,7 @@ def test_a_later_format_is_refused(path):
         replace(PACK, thresholds={"balanced": 0.5}),
         replace(PACK, thresholds=PACK.thresholds | {"precise": float("nan")}),
         replace(PACK, thresholds=PACK.thresholds | {"precise": 0.0}),
+        replace(PACK, priors={1: float("nan")}),
         replace(PACK, weights={"tagger.up": PACK.weights["tagger.up"]}),
         replace(PACK, weights=PACK.weights | {"tagger.up": np.zeros((3, 6), np.float32)}),
         replace(PACK, weights=PACK.weights | {"tagger.shift": np.zeros(6)}),

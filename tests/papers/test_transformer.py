@@ -4,7 +4,10 @@ import pytest
 import torch
 
 from training.corpora.example import Edit, Example
+from training.corpora.splits import Split
 from training.devices import Worker
+from training.meta import metagec
+from training.meta.students import Rates
 from training.papers.transformer.experiment import Experiment, pairs_of
 from training.papers.transformer.network import Transformer
 from training.papers.transformer.pieces import Pieces, learn
@@ -73,3 +76,19 @@ def test_the_command_trains_on_users_files_without_their_dev_text(command, tmp_p
     with pytest.raises(SystemExit, match="2"):
         command("transformer", "--data", dev, "--dev", dev)
     assert "the training data holds no usable sentence" in capsys.readouterr().err
+
+
+def test_metagec_adapts_all_of_the_transformer(command, toy, monkeypatch):
+    """These learners' teacher wants 山 gone, which pre-training never taught."""
+    monkeypatch.setitem(PRESETS, "small", replace(TINY, beam=2))
+    grids = metagec.grids(2, 8, Rates(0.02, 1e-3, 1e-3))
+    monkeypatch.setattr(metagec, "grids", lambda *_: {name: grid[4:5] for name, grid in grids.items()})
+    essays = [Example("山水。", (Edit(0, 1, "R", ("",)),), essay=str(number)) for number in range(2)]
+    languages = (*metagec.SOURCES, metagec.VALIDATION, *metagec.TARGETS)
+    vars(toy)["l1_tasks"] = dict.fromkeys(languages, Split(essays, essays, essays))
+
+    run = command("transformer", "--steps", 5, "--metagec", "--seeds", 1, "--no-curves")
+    rows = [line.split("|") for line in (run / "metagec/results.md").read_text("utf-8").splitlines()[2:6]]
+    assert [row[1].strip() for row in rows] == list(metagec.METHODS)
+    untuned, *adapted = (float(row[-2]) for row in rows)
+    assert max(adapted) < untuned / 2  # the loss

@@ -8,10 +8,14 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from export.weights import export
+from server.errors import HongbiError
+from server.model.folder import ModelFolder
 from server.model.proposals import Proposer
 from server.model.store import ensure_model
+from server.model.usage import Usage
 from training import checkpoints, train
 from training.corpora.alignment import edits_between
 from training.corpora.example import Example
@@ -32,7 +36,7 @@ class ExactWorker(Worker):
     fast_dtype = torch.float32
 
 
-def run(folder, passes, me=None, dropout=0.1):
+def run(folder, passes, me=None, dropout=0.1, start=None):
     examples = [Example(wrong, tuple(edits_between(wrong, right))) for wrong, right in PAIRS]
     tiny = RECIPES["tiny"]
     recipe = replace(
@@ -42,22 +46,32 @@ def run(folder, passes, me=None, dropout=0.1):
         batch_tokens=45,
     )
     curriculum = Curriculum(SimpleNamespace(cged_dev=examples), examples)
-    train.train(recipe, curriculum, folder, 1, me or ExactWorker(torch.device("cpu")))
+    train.train(recipe, curriculum, folder, 1, me or ExactWorker(torch.device("cpu")), start)
     return checkpoints.load(folder)["weights"]
 
 
 def test_what_is_trained_is_what_the_runtime_finds(tmp_path, scratch_store):
     run(tmp_path / "run", passes=60)
     export(tmp_path / "run", tmp_path / "model")
-    proposals = Proposer(ensure_model(tmp_path / "model"), None, None).propose(
-        [wrong for wrong, _ in PAIRS], 0.5
-    )
+    proposer = Proposer(ensure_model(tmp_path / "model"), Usage(ModelFolder()), None, None)
     fixed = [wrong for wrong, _ in PAIRS]
-    for p in proposals:
-        fixed[p.sentence] = (
-            fixed[p.sentence][: p.start] + max(p.fixes, key=p.fixes.get) + fixed[p.sentence][p.end :]
-        )
+    for proposal in proposer.propose(fixed, 0.5):
+        span = proposal.spans[0]
+        fix = max(proposal.fixes[span], key=proposal.fixes[span].get)
+        fixed[proposal.sentence] = proposal.text[: span.start] + fix + proposal.text[span.end :]
     assert fixed == [right for _, right in PAIRS]
+
+
+def test_training_goes_on_from_an_exported_model(tmp_path):
+    run(tmp_path / "first", passes=6)
+    export(tmp_path / "first", tmp_path / "model")
+    start = ModelFolder(tmp_path / "model")
+    exported = load_file(start.weights)
+    further = run(tmp_path / "further", passes=0.2, start=start)
+    moves = [(further[name] - exported[name]).abs().max() for name in exported]
+    assert 0 < max(moves) < 0.011  # one step, at a rate of at most 0.01
+    with pytest.raises(HongbiError, match="differs in start"):
+        run(tmp_path / "further", passes=0.2)
 
 
 def test_a_resumed_run_is_the_same_run(tmp_path, monkeypatch):

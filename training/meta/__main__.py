@@ -4,7 +4,6 @@ import argparse
 import sys
 from pathlib import Path
 
-from server.atomic import write
 from server.errors import HongbiError
 from server.model.folder import ModelFolder
 from server.model.packs import Lessons, holds_pack, load_pack, save_pack
@@ -14,11 +13,11 @@ from training.commands import positive
 from training.corpora.example import Dropped
 from training.corpora.own import read_own
 from training.devices import worker
-from training.meta import languages_report, metagec_report, teacher
+from training.meta import languages_report, metagec_command, teacher
 from training.meta.bench import Bench
 from training.meta.languages import LANGUAGES, Builder
-from training.meta.metagec import Experiment
 from training.meta.runs import Runs
+from training.meta.students import PackStudent
 
 _WORK = "the folder for finished jobs and results; run again to resume (default: %(default)s)"
 
@@ -40,19 +39,13 @@ def build(arguments: argparse.Namespace) -> None:
                 save_pack(bench.folder.packs / f"{l1}{PACK_SUFFIX}", pack, bench.weights_sha256)
         report = languages_report.report(bench, corpora, runs, built, seed)
         if me.rank == 0:
-            _publish(report, arguments.work / "results.md")
+            commands.publish(report, arguments.work / "results.md")
 
 
 def metagec(arguments: argparse.Namespace) -> None:
     with worker() as me:
-        bench, runs = Bench(arguments.model, me), Runs(arguments.work / "jobs", me)
-        experiment = Experiment(bench, commands.corpora(arguments).l1_tasks, runs)
-        seeds = range(1, arguments.seeds + 1)
-        results = experiment.run(arguments.episodes, arguments.passes, seeds, arguments.curves)
-        if me.rank == 0:
-            _publish(metagec_report.report(results, arguments.curves), arguments.work / "results.md")
-            if arguments.curves:
-                metagec_report.plot(results, arguments.plot or arguments.work / "curves.png")
+        tasks = metagec_command.read_tasks(arguments, commands.corpora(arguments))
+        metagec_command.run(PackStudent(Bench(arguments.model, me)), tasks, arguments, arguments.work, me)
 
 
 def teach(arguments: argparse.Namespace) -> None:
@@ -82,11 +75,6 @@ def teach(arguments: argparse.Namespace) -> None:
     print(f"{taught.report}\n\nWrote {out}. To use it, give its path as --l1, or as the l1 setting.")
 
 
-def _publish(report: str, path: Path) -> None:
-    write(path, report.encode())
-    print(f"{report}\nWrote {path}")
-
-
 def _parser(command: str | None) -> argparse.ArgumentParser:
     if command == "teach":
         parser = argparse.ArgumentParser(description="Make a pack from your own corrected sentences.")
@@ -99,17 +87,13 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
     elif command == "metagec":
         parser = commands.parser("Measure MetaGEC's four methods, and draw its two curves.")
         parser.add_argument("--work", type=Path, default=Path("runs/metagec"), help=_WORK)
-        parser.add_argument("--episodes", type=positive, default=90, help="default: %(default)s")
-        parser.add_argument("--seeds", type=positive, default=3, help="default: %(default)s")
-        parser.add_argument("--no-curves", dest="curves", action="store_false", help="the table alone")
-        parser.add_argument("--plot", type=Path, help="default: curves.png in the --work folder")
+        metagec_command.add_options(parser)
     else:
         parser = commands.parser(__doc__)
         parser.epilog = "Commands, each with its own --help: teach, metagec."
         parser.add_argument("--work", type=Path, default=Path("runs/packs"), help=_WORK)
         parser.add_argument("--episodes", type=positive, default=200, help="default: %(default)s")
         parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES, metavar="L1")
-    if command != "teach":
         parser.add_argument(
             "--passes", type=positive, default=2, help="of fine-tuning (default: %(default)s)"
         )

@@ -19,9 +19,9 @@ from server.text.scripts import fold
 from server.text.sentences import split_sentences
 from training.corpora.example import Edit, Example, apply_edits
 from training.devices import Worker
+from training.meta.adapters import AdapterLearner
 from training.meta.intervals import essay_counts
-from training.meta.learner import Learner
-from training.meta.memo import Memo, ReaderMemo
+from training.meta.memo import Memo
 
 Candidates = Sequence[Sequence[Judged]]
 """For each example, what the engine found in it, before any threshold."""
@@ -32,12 +32,11 @@ class Bench:
         self.folder, self._me = ModelFolder(model), me
         self.weights_sha256, self.model_id = self.folder.read_config()[1], model_id(model)
         self._engine = Engine(model, threads=torch.get_num_threads(), low_latency=True)
-        self.thresholds = self._engine.thresholds(None)
-        proposer, reader = self._engine.proposer, self._engine.witnesses.reader
+        self.thresholds, self.mistakes = self._engine.thresholds(None), self._engine.proposer.usage.mistakes
+        proposer = self._engine.proposer
         cache = ensure_model(model) / "features"  # so it goes when the graphs are replaced
         proposer.encoder = Memo(proposer.encoder, cache / "encoder.sqlite")
-        reader.session = ReaderMemo(reader.session, cache / "reader.sqlite")
-        self.learner = Learner(self.folder, proposer, me)
+        self.learner = AdapterLearner(self.folder, proposer, me)
 
     def encode(self, examples: Iterable[Example]) -> None:
         """Fill the cache in full batches, each process taking its share."""
@@ -57,6 +56,11 @@ class Bench:
     def counts(self, sentences: Sequence[Example], pack: Pack | None) -> Ints:
         thresholds = self._engine.thresholds(pack)
         return corrections(sentences, self.candidates(sentences, pack), thresholds)
+
+    def reported(self, found: Candidates, pack: Pack | None, level: Level) -> list[list[Edit]]:
+        """As `hongbi lint` would, after the engine's second look. Each example must be one sentence."""
+        decided = self._engine.decide(found, level, pack)
+        return [[Edit(flag.start, flag.end, flag.code, flag.fixes) for flag in flags] for flags in decided]
 
 
 def edit_of(judged: Judged) -> Edit:

@@ -1,36 +1,36 @@
-"""Builds a model's first-language packs: meta-learn one start, adapt it to each language, and vet it."""
+"""Builds a model's first-language packs: meta-learn one start, adapt it to each, and add priors."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from server.model.base import Weights
 from server.model.packs import Pack
 from training.corpora.example import Example
 from training.corpora.splits import Corpora
-from training.meta.bench import Bench
+from training.meta.bench import Bench, corrections
 from training.meta.intervals import f_half
 from training.meta.learner import FineTuning, Pretraining
-from training.meta.promises import DevText, promising_pack
+from training.meta.priors import learn_priors
+from training.meta.promises import DevText, promising_packs
 from training.meta.runs import Arrays, Runs
 from training.meta.tasks import first, readable, with_twins
 from training.scoring import classroom
 from training.synthetic.drills import Drills
 
 LANGUAGES = ("ja", "en", "ko", "vi", "id", "th", "fr", "es", "de", "ru", "nl", "cs", "mn")
-KINDS = ("adapted", "start", "general")
-"""What a pack holds: the first of these that is no worse than the general model on dev data."""
+STRENGTHS = (1.0, 0.5, 0.0)
+"""The shares of an adapter that are tried. One is chosen for all: one language's dev essays are too few."""
 
-_META_RATES = ((1e-3, 2.0), (3e-3, 1.0))
+_META_RATES = (3e-3, 1.0)
 _EDITED_TASKS = (1, 4)
 _RATES = (4e-4, 1.6e-3)
 _CLASSROOM_SLACK = 2.0
 _EVERYDAY_SENTENCES, _WIKIPEDIA_SENTENCES, _DRILLS = 2400, 200, 400
-_POOLED_SENTENCES = 45
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,26 @@ class Adaptation:
     plan: FineTuning
 
 
-Job = TypeVar("Job", bound=Adaptation | Start | None)
+@dataclass(frozen=True)
+class Tuned:
+    """A pack for each standard of a usable fix, with its F0.5 on dev essays and on classroom errors."""
+
+    packs: list[Pack]
+    scores: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Built:
-    packs: dict[str, Pack]
-    kinds: dict[str, str]
+    by_strength: dict[float, dict[str, Pack]]
+    strength: float
     start: Pack
     rethresholded: Pack
     """The general model with thresholds picked as a pack's are."""
     chosen: dict[str, Adaptation]
+
+    @property
+    def packs(self) -> dict[str, Pack]:
+        return self.by_strength[self.strength]
 
 
 class Builder:
@@ -66,6 +75,11 @@ class Builder:
         self._learned, self._measured = (bench.weights_sha256, seed), (bench.model_id, seed)
         self._tasks = corpora.l1_tasks
         self._train = {l1: readable(task.train) for l1, task in self._tasks.items()}
+        self._essays = {
+            l1: readable(example for example in corpora.tocfl_train if example.l1 == l1) + train
+            for l1, train in self._train.items()
+        }
+        """Counting needs no text that the encoder has not seen, so the priors use all of a language's."""
         self._classroom = with_twins(classroom.load("dev", corpora))
 
         rng = random.Random(seed)
@@ -73,11 +87,8 @@ class Builder:
         self._edited = readable(everyday + first(_apart(corpora.wikipedia.train), _WIKIPEDIA_SENTENCES, rng))
         self._drills = readable(Drills(everyday).sample(_DRILLS, rng))
         """Rehearsed beside the essays, which have few of a beginner's errors."""
-        self._dev = DevText(
-            [example for task in self._tasks.values() for example in first(task.dev, _POOLED_SENTENCES, rng)],
-            [unit for unit in corpora.cged_dev if not unit.edits],
-            [corpora.tatoeba.dev, corpora.wikipedia.dev],
-        )
+        correct = [unit for unit in corpora.cged_dev if not unit.edits]
+        self._dev = DevText(correct, [corpora.tatoeba.dev, corpora.wikipedia.dev])
 
     def build(self, languages: Sequence[str], episodes: int, passes: int) -> Built:
         parts = [task.train + task.dev for task in self._tasks.values()]
@@ -91,20 +102,24 @@ class Builder:
         )
         losses = {job: float(result.pop("loss")) for job, result in adapted.items()}
         chosen = {l1: min((job for job in jobs if job.l1 == l1), key=losses.__getitem__) for l1 in languages}
-        blank = self._bench.learner.blank(self._seed)
-        weights: dict[Adaptation | None, Weights] = {job: adapted[job] for job in chosen.values()}
-        packs = self._with_thresholds({**weights, None: blank})
-
-        options = {job: (packs[job], shared, Pack(blank, self._bench.thresholds)) for job in chosen.values()}
-        vetted = self._runs.map(
-            "vetting", lambda job: self._vet(job.l1, options[job]), options, self._measured
+        priors = {l1: learn_priors(self._essays[l1], self._bench.mistakes, {}) for l1 in languages}
+        usual = self._bench.thresholds
+        tuned = self._tune(
+            {
+                (job, strength): (Pack(_scaled(adapted[job], strength), usual, priors[l1]), [l1])
+                for l1, job in chosen.items()
+                for strength in STRENGTHS
+            }
+            | {None: (Pack(self._bench.learner.blank(self._seed), usual), languages)}
         )
-        kinds = {job: int(result["kind"]) for job, result in vetted.items()}
+        picked = {
+            strength: self._pick([tuned[job, strength] for job in chosen.values()]) for strength in STRENGTHS
+        }
         return Built(
-            {job.l1: options[job][kind] for job, kind in kinds.items()},
-            {job.l1: KINDS[kind] for job, kind in kinds.items()},
+            {strength: dict(zip(languages, packs, strict=True)) for strength, (_, packs) in picked.items()},
+            max(STRENGTHS, key=lambda strength: picked[strength][0]),
             shared,
-            packs[None],
+            self._pick([tuned[None]])[1][0],
             chosen,
         )
 
@@ -116,17 +131,11 @@ class Builder:
             tasks = self._train | rehearsed | {"drills": self._drills}
             return self._bench.learner.pretrain(tasks, start.plan, self._seed)
 
-        starts = [Start(Pretraining(episodes, *rates), n) for rates in _META_RATES for n in _EDITED_TASKS]
-        packs = self._with_thresholds(self._runs.map("meta-learning", learn, starts, self._learned))
-        dev = [example for task in self._tasks.values() for example in task.dev]
-        scored = self._runs.map(
-            "choosing",
-            lambda start: {"counts": self._bench.counts(dev, packs[start])},
-            starts,
-            self._measured,
-        )
-        best = max(starts, key=lambda start: f_half(scored[start]["counts"], "dev")[0])
-        return best, packs[best]
+        starts = [Start(Pretraining(episodes, *_META_RATES), count) for count in _EDITED_TASKS]
+        learned = self._runs.map("meta-learning", learn, starts, self._learned)
+        tuned = self._tune({s: (Pack(learned[s], self._bench.thresholds), [*self._tasks]) for s in starts})
+        best = max(starts, key=lambda start: self._pick([tuned[start]])[0])
+        return best, self._pick([tuned[best]])[1][0]
 
     def _adapt(self, job: Adaptation, start: Weights) -> Arrays:
         learner, own, rng = self._bench.learner, self._train[job.l1], random.Random(self._seed)
@@ -135,32 +144,47 @@ class Builder:
         weights = learner.fine_tune(start, own + rehearsed, job.plan, self._seed)
         return {**weights, "loss": np.array(learner.mean_loss(weights, readable(self._tasks[job.l1].dev)))}
 
-    def _with_thresholds(self, weights: Mapping[Job, Weights]) -> dict[Job, Pack]:
-        def pick(job: Job) -> Arrays:
-            own = self._tasks[job.l1].dev if isinstance(job, Adaptation) else []
-            pack = promising_pack(self._bench, weights[job], own, self._dev)
-            return {name: np.array(value) for name, value in pack.thresholds.items()}
+    def _tune(self, jobs: Mapping[Hashable, tuple[Pack, Sequence[str]]]) -> dict[Hashable, Tuned]:
+        """Each job is a pack, and the languages that it is for."""
+        names = list(self._bench.thresholds)
+
+        def tune(job: Hashable) -> Arrays:
+            pack, languages = jobs[job]
+            own = [example for l1 in languages for example in self._tasks[l1].dev]
+            packs = list(promising_packs(self._bench, pack, own, self._dev))
+            found = [
+                (examples, self._bench.candidates(examples, pack)) for examples in (own, self._classroom)
+            ]
+            scores = [[f_half(corrections(*each, p.thresholds), "dev")[0] for each in found] for p in packs]
+            thresholds = [[each.thresholds[name] for name in names] for each in packs]
+            return {"thresholds": np.array(thresholds), "scores": np.array(scores)}
 
         return {
-            job: Pack(weights[job], {name: float(value) for name, value in sorted(picked.items())})
-            for job, picked in self._runs.map("thresholds", pick, weights, self._measured).items()
+            job: Tuned(
+                [
+                    replace(jobs[job][0], thresholds=dict(zip(names, row, strict=True)))
+                    for row in result["thresholds"].tolist()
+                ],
+                result["scores"],
+            )
+            for job, result in self._runs.map("thresholds", tune, jobs, self._measured).items()
         }
 
-    def _vet(self, l1: str, options: Sequence[Pack]) -> Arrays:
-        """The index of the first option that is no worse than the last."""
+    def _pick(self, tuned: Sequence[Tuned]) -> tuple[tuple[bool, float], list[Pack]]:
+        """The standard with the best mean on essays, of those that still find classroom errors."""
+        merits = [
+            (bool(drills >= self._classroom_score - _CLASSROOM_SLACK), float(essays))
+            for essays, drills in np.mean([each.scores for each in tuned], 0)
+        ]
+        return max(merits), [each.packs[merits.index(max(merits))] for each in tuned]
 
-        @cache
-        def score(index: int, drills: bool) -> float:
-            examples = self._classroom if drills else self._tasks[l1].dev
-            return f_half(self._bench.counts(examples, options[index]), l1)[0]
+    @cached_property
+    def _classroom_score(self) -> float:
+        return f_half(self._bench.counts(self._classroom, None), "dev")[0]
 
-        def no_worse(index: int) -> bool:
-            general = len(options) - 1
-            return score(index, False) >= score(general, False) and (
-                score(index, True) >= score(general, True) - _CLASSROOM_SLACK
-            )
 
-        return {"kind": np.array(next(filter(no_worse, range(len(options)))))}
+def _scaled(weights: Weights, strength: float) -> Weights:
+    return {name: w if name.endswith("down") else w * np.float32(strength) for name, w in weights.items()}
 
 
 def _apart(examples: Sequence[Example]) -> list[Example]:

@@ -6,17 +6,18 @@ import numpy as np
 
 from server.model.packs import Pack
 from training.calibrate.levels import PROMISED_FALSE_ALARMS
+from training.corpora.example import apply_edits
 from training.corpora.splits import Corpora
-from training.meta.bench import Bench, corrections, flagged
-from training.meta.intervals import Estimate, f_half, gain, mean
+from training.meta.bench import Bench, flagged
+from training.meta.intervals import Estimate, essay_counts, f_half, gain, mean
 from training.meta.languages import Built
 from training.meta.runs import Arrays, Runs
 from training.meta.tasks import with_twins
 from training.scoring import classroom
 from training.tables import table
 
-GENERAL, THRESHOLDS, START, OTHER, OWN = "General", "New thresholds", "Start", "Other pack", "Own pack"
-_SYSTEMS = (GENERAL, THRESHOLDS, START, OTHER, OWN)
+GENERAL, OTHER, OWN = "General", "Other pack", "Own pack"
+_SYSTEMS = (GENERAL, "New thresholds", "And priors", "And whole adapters", OTHER, OWN)
 
 Measured = dict[tuple[str, str], Arrays]
 
@@ -24,18 +25,20 @@ Measured = dict[tuple[str, str], Arrays]
 def report(bench: Bench, corpora: Corpora, runs: Runs, built: Built, seed: int) -> str:
     languages = list(built.packs)
     following = dict(zip(languages, languages[1:] + languages[:1], strict=True))
-    drills, edited = with_twins(classroom.load("test", corpora)), corpora.wikipedia.test
+    drills, edited = with_twins(classroom.load("test", corpora)), corpora.tatoeba.test
     bench.encode([*drills, *edited, *(example for l1 in languages for example in corpora.l1_tasks[l1].test)])
 
     def measure(job: tuple[str, str]) -> Arrays:
         l1, system = job
-        systems = (None, built.rethresholded, built.start, built.packs[following[l1]], built.packs[l1])
-        pack: Pack | None = systems[_SYSTEMS.index(system)]
+        steps = (None, built.rethresholded, built.by_strength[0][l1], built.by_strength[1][l1])
+        pack: Pack | None = (*steps, built.packs[following[l1]], built.packs[l1])[_SYSTEMS.index(system)]
         test, thresholds = corpora.l1_tasks[l1].test, pack.thresholds if pack else bench.thresholds
         found = bench.candidates(test, pack)
-        correct = [judged for example, judged in zip(test, found, strict=True) if not example.edits]
-        alarms = [sum(map(bool, flagged(correct, thresholds, level))) for level in PROMISED_FALSE_ALARMS]
-        result = {"counts": corrections(test, found, thresholds), "alarms": np.array([*alarms, len(correct)])}
+        edits = {level: bench.reported(found, pack, level) for level in PROMISED_FALSE_ALARMS}
+        correct = [index for index, example in enumerate(test) if not example.edits]
+        alarms = [sum(bool(each[index]) for index in correct) for each in edits.values()]
+        outputs = map(apply_edits, (example.text for example in test), edits["balanced"])
+        result = {"counts": essay_counts(test, outputs), "alarms": np.array([*alarms, len(correct)])}
         if system == OWN or job == (languages[0], GENERAL):
             flags = sum(map(len, flagged(bench.candidates(edited, pack), thresholds)))
             rate = 1000 * flags / sum(len(example.text) for example in edited)
@@ -48,15 +51,22 @@ def report(bench: Bench, corpora: Corpora, runs: Runs, built: Built, seed: int) 
     return "\n".join(
         [
             table(
-                ["L1", "Essays", "Holds", *_SYSTEMS, "Own less general", "Own less other"],
+                ["L1", "Essays", *_SYSTEMS, "Own less general", "Own less other"],
                 _scores(measured, built),
             ),
             table(
-                ["Pack", "False alarms, `precise`", "`balanced`", "Flags per 1,000 edited", "Classroom F0.5"],
+                [
+                    "Pack",
+                    "False alarms, `precise`",
+                    "`balanced`",
+                    "Flags per 1,000 of Tatoeba",
+                    "Classroom F0.5",
+                ],
                 _promises(measured, languages),
             ),
             f"Meta-learning: {start.plan.episodes} episodes, outer rate {start.plan.outer_rate:g}, inner rate"
-            f" {start.plan.inner_rate:g}, {start.edited_tasks} tasks of edited text, seed {seed}.\n",
+            f" {start.plan.inner_rate:g}, {start.edited_tasks} tasks of edited text, seed {seed}."
+            f" The packs hold their adapters at strength {built.strength:g}.\n",
         ]
     )
 
@@ -67,11 +77,10 @@ def _scores(measured: Measured, built: Built) -> Iterator[list[object]]:
         return [*(scores[system][0] for system in _SYSTEMS), *gains]
 
     scores = {l1: {s: f_half(measured[l1, s]["counts"], l1) for s in _SYSTEMS} for l1 in built.packs}
-    for l1, kind in built.kinds.items():
-        yield [l1, len(measured[l1, OWN]["counts"]), kind, *cells(scores[l1])]
+    for l1 in built.packs:
+        yield [l1, len(measured[l1, OWN]["counts"]), *cells(scores[l1])]
     yield [
         "Mean",
-        "",
         "",
         *cells({system: mean(each[system] for each in scores.values()) for system in _SYSTEMS}),
     ]

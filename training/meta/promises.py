@@ -1,54 +1,55 @@
 """A pack's own thresholds. An adapter moves every confidence, so the general model's would not do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from server.kinds import Level
-from server.model.base import Weights
 from server.model.judge import shown
 from server.model.packs import Pack
-from training.calibrate.levels import HEADROOM, PROMISED_FALSE_ALARMS, Checked, Outcome, pick_thresholds
+from training.calibrate.levels import HEADROOM, PROMISED_FALSE_ALARMS, Checked, Outcome, quiet_on
 from training.corpora.example import Example
 from training.meta.bench import Bench, Candidates, edit_of
-from training.scoring.marks import fixes_it, is_exact, is_near
+from training.scoring.marks import marks_of
+
+_USABLE = (0.1, 0.2, 0.3)
+_LEAST_CONFIDENCE = 0.4
 
 
 @dataclass(frozen=True)
 class DevText:
-    learners: list[Example]
-    """Sentences by learners of all first languages, with their errors marked."""
     correct: list[Example]
     """Correct text by the learners of another corpus."""
     edited: list[list[Example]]
 
 
-def promising_pack(bench: Bench, weights: Weights, own: Sequence[Example], dev: DevText) -> Pack:
-    """By the general model's rule. `own` are dev sentences by the pack's own learners."""
-    pack = Pack(weights, bench.thresholds)
+def promising_packs(bench: Bench, pack: Pack, own: Sequence[Example], dev: DevText) -> Iterator[Pack]:
+    """The pack with the lowest thresholds that keep the promises, for each standard of a usable fix.
+
+    `own` are dev sentences by the pack's own learners.
+    """
 
     def checked(examples: Sequence[Example], found: Candidates) -> Checked:
         return [
-            (
-                e,
-                [
-                    Outcome(j.verdict, *(f(edit_of(j), e) for f in (is_near, is_exact, fixes_it)))
-                    for j in judged
-                ],
-            )
-            for e, judged in zip(examples, found, strict=True)
+            (example, [Outcome(each.verdict, *marks_of(edit_of(each), example)) for each in judged])
+            for example, judged in zip(examples, found, strict=True)
         ]
 
-    learners = [*own, *(example for example in dev.learners if example not in own)]
-    found = bench.candidates(learners, pack)
     edited = [checked(texts, bench.candidates(texts, pack)) for texts in dev.edited]
-    picked = pick_thresholds(checked(learners, found), edited)
-
-    theirs = [judged for example, judged in zip(own, found, strict=False) if not example.edits]
+    theirs = bench.candidates([example for example in own if not example.edits], pack)
     others = bench.candidates(dev.correct, pack)
-    for level, promised in PROMISED_FALSE_ALARMS.items():
-        for correct, share in ((theirs, promised), (others, HEADROOM * promised)):
-            picked[level] = max(picked[level], allowing(correct, int(share * len(correct)), level, picked))
-    return Pack(weights, completed(picked, bench.thresholds))
+    for usable in _USABLE:
+        picked = {"usable": usable}
+        for level, promised in PROMISED_FALSE_ALARMS.items():
+            picked[level] = max(
+                quiet_on(edited, level, usable),
+                _LEAST_CONFIDENCE,
+                *(
+                    allowing(correct, int(HEADROOM * promised * len(correct)), level, picked)
+                    for correct in (theirs, others)
+                ),
+            )
+        picked["precise"] = max(picked["precise"], bench.thresholds["precise"])
+        yield replace(pack, thresholds=completed(picked, bench.thresholds | {"usable": usable}))
 
 
 def completed(picked: dict[str, float], usual: dict[str, float]) -> dict[str, float]:

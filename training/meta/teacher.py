@@ -13,6 +13,7 @@ from training.corpora.example import Dropped, Example, folded, sentences
 from training.meta.bench import Bench, Candidates, corrections, flagged
 from training.meta.intervals import f_half, gain, interval
 from training.meta.learner import FineTuning
+from training.meta.priors import learn_priors
 from training.meta.promises import allowing, completed
 from training.meta.tasks import deal, readable, twin, with_twins
 from training.scoring.counts import Counts
@@ -53,11 +54,14 @@ def teach(bench: Bench, examples: Sequence[Example], start: Weights, rival: Pack
     if len({example.essay for example in examples}) < FOLDS:  # too few writers to hold any out whole
         examples = [replace(example, essay=example.text) for example in examples]
 
-    def learn(lessons: Sequence[Example]) -> Weights:
+    def learn(lessons: Sequence[Example]) -> Pack:
         """On text that is half correct, as learners' is. Wrong sentences alone would teach it to flag all."""
         mistaken = [example for example in lessons if example.edits]
         twins = map(twin, rng.sample(mistaken, max(2 * len(mistaken) - len(lessons), 0)))
-        return bench.learner.fine_tune(start, readable([*lessons, *twins]), PLAN, seed)
+        weights = bench.learner.fine_tune(start, readable([*lessons, *twins]), PLAN, seed)
+        return Pack(
+            weights, usual, learn_priors(readable(lessons), bench.mistakes, rival.priors if rival else {})
+        )
 
     folds = deal(examples, FOLDS, rng)
     held_out = [example for fold in folds for example in with_twins(fold)]
@@ -66,8 +70,8 @@ def teach(bench: Bench, examples: Sequence[Example], start: Weights, rival: Pack
     _check_direction(held_out, before, usual)
     after: list[Sequence[Judged]] = []
     for fold in folds:
-        weights = learn([example for other in folds if other is not fold for example in other])
-        after.extend(bench.candidates(with_twins(fold), Pack(weights, usual)))
+        pack = learn([example for other in folds if other is not fold for example in other])
+        after.extend(bench.candidates(with_twins(fold), pack))
 
     thresholds = dict(usual)
     for level in PROMISED_FALSE_ALARMS:
@@ -77,7 +81,7 @@ def teach(bench: Bench, examples: Sequence[Example], start: Weights, rival: Pack
         )
     thresholds = completed(thresholds, usual)
     report = _report(held_out, {"Before": (before, usual), "After": (after, thresholds)})
-    return Taught(Pack(learn(examples), thresholds), report)
+    return Taught(replace(learn(examples), thresholds=thresholds), report)
 
 
 def _correct(examples: Sequence[Example], found: Candidates) -> Candidates:

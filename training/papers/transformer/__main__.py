@@ -7,12 +7,15 @@ from pathlib import Path
 
 from server import atomic
 from training import commands
+from training.corpora.example import Example
 from training.corpora.own import read_own
 from training.corpora.splits import Overlap
 from training.devices import worker
+from training.meta import metagec_command
 from training.papers.transformer import report
 from training.papers.transformer.experiment import Experiment
 from training.papers.transformer.presets import PRESETS
+from training.papers.transformer.student import TransformerStudent
 from training.scoring import m2
 
 
@@ -24,18 +27,30 @@ def main(arguments: argparse.Namespace) -> None:
     own = [e for path in arguments.data for e in read_own(path, corpora.dropped, arguments.encoding)]
     dev = read_own(arguments.dev, corpora.dropped, arguments.encoding) if arguments.dev else corpora.cged_dev
     examples = corpora.for_training(own, "--data") if own else corpora.hsk_train + corpora.tocfl_train
-    if arguments.dev:
-        held_out, before = Overlap(dev), len(examples)
-        examples = [example for example in examples if example not in held_out]
-        corpora.dropped["overlaps --dev"] += before - len(examples)
+    tasks = metagec_command.read_tasks(arguments, corpora) if arguments.metagec or arguments.tasks else None
+    if arguments.dev or arguments.tasks:
+        splits = tasks[0].values() if tasks else ()
+        held_out = Overlap(
+            [*dev, *(each for split in splits for each in split.train + split.dev + split.test)]
+        )
+        before, examples = len(examples), [example for example in examples if example not in held_out]
+        corpora.dropped["overlaps --dev or --tasks"] += before - len(examples)
     dev = random.Random(0).sample(dev, min(len(dev), arguments.dev_units))
 
     experiment = Experiment(examples, preset, run, arguments.seed)
     with worker() as me:
         experiment.train(dev, me)
-    if me.rank > 0:
-        return
+        if me.rank == 0:
+            _report(experiment, dev)
+            commands.report_dropped(corpora.dropped)
+        if tasks:
+            metagec_command.run(
+                TransformerStudent(experiment, me.device), tasks, arguments, run / "metagec", me
+            )
 
+
+def _report(experiment: Experiment, dev: list[Example]) -> None:
+    run = experiment.run
     outputs = experiment.correct([unit.text for unit in dev])
     weights = sum(weight.numel() for weight in experiment.network.parameters())
     results = f"{weights:,} weights, {len(experiment.pairs):,} training pairs, {len(dev):,} dev units.\n\n"
@@ -44,7 +59,6 @@ def main(arguments: argparse.Namespace) -> None:
     atomic.write(run / "corrections.txt", "".join(lines).encode())
     atomic.write(run / "results.md", results.encode())
     report.plot(experiment.curve(), run / "results.png")
-    commands.report_dropped(corpora.dropped)
     print(results)
 
 
@@ -62,4 +76,6 @@ if __name__ == "__main__":
     parser.add_argument("--dev", type=Path, help="measure on this file, in place of CGED 2021")
     parser.add_argument("--dev-units", type=commands.positive, default=200, help="the size of the dev sample")
     parser.add_argument("--encoding", help="of --data and --dev, if it is not UTF-8")
+    parser.add_argument("--metagec", action="store_true", help="then run MetaGEC's experiment on it")
+    metagec_command.add_options(parser)
     commands.run(main, parser)

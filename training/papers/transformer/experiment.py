@@ -43,7 +43,7 @@ class Experiment:
             run / "bpe.model", partial(learn, texts, preset.pieces, preset.character_coverage)
         )
         self.pieces = Pieces(bpe)
-        self.pairs = self._encoded(pairs)
+        self.pairs = self.encoded(pairs)
         torch.manual_seed(seed)
         self.network = Transformer(len(self.pieces), preset)
         self.preset, self.run, self.seed = preset, run, seed
@@ -81,7 +81,7 @@ class Experiment:
     @torch.no_grad()
     def _measures(self, pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
         """The loss on the pairs, and how well greedy decoding leaves their correct sides alone."""
-        wrong, right = self._encoded(pairs), self._encoded((target, target) for _, target in pairs)
+        wrong, right = self.encoded(pairs), self.encoded((target, target) for _, target in pairs)
         batches = partial(bucket, batch_tokens=self.preset.batch_pieces, rng=random.Random(0))
         loss = sum(self.network(batch).item() for batch in batches(wrong))
         copied: list[torch.Tensor] = []
@@ -95,7 +95,7 @@ class Experiment:
             "sentences copied": sum(bool(sentence.all()) for sentence in copied) / len(copied),
         }
 
-    def _encoded(self, pairs: Iterable[tuple[str, str]]) -> list[Example]:
+    def encoded(self, pairs: Iterable[tuple[str, str]]) -> list[Example]:
         encode = self.pieces.encode
         return [Example(encode(source), references=(encode(target),)) for source, target in pairs]
 
