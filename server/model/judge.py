@@ -30,12 +30,15 @@ class Verdict:
     """That a teacher would mark an error within a character of here."""
     fix_confidence: float
     """That the best edit is one that the teacher would make."""
+    span_confidence: float
+    """The share of `confidence` that falls on exactly the best edit's span and type."""
 
 
 def shown(verdict: Verdict, level: Level, thresholds: dict[str, float]) -> bool:
-    """A level is a threshold on confidence. Only `thorough` shows a flag whose fix is a mere guess."""
-    usable = level == "thorough" or verdict.fix_confidence >= thresholds["usable"]
-    return usable and verdict.confidence >= thresholds[level]
+    """`thorough` looks for exact spans, and is alone in showing a flag whose fix is a mere guess."""
+    if level == "thorough":
+        return verdict.span_confidence >= thresholds[level] or verdict.confidence >= thresholds["balanced"]
+    return verdict.confidence >= thresholds[level] and verdict.fix_confidence >= thresholds["usable"]
 
 
 def rank(evidence: Evidence, weights: Array, priors: Array | float = 0.0) -> tuple[list[Option], list[float]]:
@@ -69,7 +72,7 @@ class Judge:
             ) from error
 
     def __call__(self, evidence: Evidence, pack: Pack | None = None) -> Verdict:
-        w, text = self._weights, evidence.proposal.text
+        w, proposal, text = self._weights, evidence.proposal, evidence.proposal.text
         priors = {
             option: pack.priors.get(edit_key(text[option.start : option.end], option.fix), 0.0)
             if pack
@@ -82,4 +85,6 @@ class Judge:
         best = options[0]
         here, fix_if_here = 1 / (1 + np.exp(-log_odds - priors[best]))
         fixes = tuple(option.fix for option in options if option._replace(fix=best.fix) == best)
-        return Verdict(best, fixes[:_MAX_FIXES], round(float(here), 3), round(float(here * fix_if_here), 3))
+        share = next(s.probability for s in proposal.spans if s[1:4] == best[:3]) / proposal.nearby
+        confidences = (round(float(here * each), 3) for each in (1, fix_if_here, share))
+        return Verdict(best, fixes[:_MAX_FIXES], *confidences)

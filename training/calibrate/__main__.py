@@ -39,7 +39,9 @@ def calibrate(sets: dict[str, list[Example]], found: list[Case]) -> dict[str, An
                 outcomes[case.example].append(Outcome(verdict, *case.marks[verdict.best]))
         return list(zip(sets[source], outcomes, strict=True))
 
-    thresholds = pick_thresholds(checked("cged"), [checked("tatoeba"), checked("wikipedia")])
+    thresholds = pick_thresholds(
+        [*checked("cged"), *checked("corrected")], [checked("tatoeba"), checked("wikipedia")]
+    )
     nearby = [
         case.evidence.proposal.nearby for case, verdict in judged if shown(verdict, "balanced", thresholds)
     ]

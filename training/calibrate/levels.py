@@ -43,7 +43,8 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
     outcomes = [outcome for _, found in learners for outcome in found]
 
     def flags(found: Sequence[Outcome], level: Level, threshold: float) -> list[Outcome]:
-        return [each for each in found if shown(each.verdict, level, {level: threshold, "usable": USABLE})]
+        thresholds = {"balanced": 1.0, level: threshold, "usable": USABLE}
+        return [each for each in found if shown(each.verdict, level, thresholds)]
 
     def lowest(level: Level) -> float:
         return max(
@@ -69,7 +70,7 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
 
     balanced = lowest("balanced")
     return {
-        "thorough": min(max(_STEPS, key=position_f1), balanced),
+        "thorough": max(_STEPS, key=position_f1),
         "balanced": balanced,
         "precise": max(lowest("precise"), balanced),
         "usable": USABLE,

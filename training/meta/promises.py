@@ -58,7 +58,6 @@ def completed(picked: dict[str, float], usual: dict[str, float]) -> dict[str, fl
     return usual | {
         "precise": max(picked["precise"], balanced),
         "balanced": balanced,
-        "thorough": min(usual["thorough"], balanced),
         "safe": min(usual["safe"] + max(balanced - usual["balanced"], 0), 1.0),
     }
 
