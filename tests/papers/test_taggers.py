@@ -73,6 +73,7 @@ def report(run):
 
 
 def test_the_command_learns_chooses_on_dev_and_resumes(command, capsys, monkeypatch):
+    pytest.importorskip("gensim")
     monkeypatch.setattr(lstm, "RATE", 0.05)
     grid = ["--training-sets", "hsk", "--sizes", 8, "--epochs", 1, 12, "--l2", 1000, 0.01]
     run = command("taggers", *grid)

@@ -3,10 +3,12 @@
 import argparse
 import random
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from server import atomic
 from server.checker import Checker, Settings
+from server.errors import HongbiError
 from training import commands, workfiles
 from training.corpora.example import Edit, Example
 from training.devices import worker
@@ -17,6 +19,8 @@ TRAINING_SETS = ("hsk", "hsk+tocfl")
 
 
 def main(arguments: argparse.Namespace) -> None:
+    if not find_spec("gensim"):
+        raise HongbiError("word2vec needs gensim: install the `papers` extra, on Python 3.13 or older")
     run, seed, cap = arguments.work, arguments.seed, arguments.sentences
     grid = Grid(arguments.sizes, sorted(arguments.epochs), arguments.l2)
     workfiles.claim(run, {"sentences": cap, "epochs": grid.epochs, "seed": seed})

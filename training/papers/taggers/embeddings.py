@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import torch
-from gensim.models import Word2Vec
 from torch import Tensor
 
 WIDTH = 100
@@ -17,6 +16,8 @@ def alphabet_of(texts: Iterable[str]) -> str:
 
 def word2vec(texts: Sequence[str], alphabet: str, seed: int) -> Tensor:
     """[1 + alphabet, WIDTH], with row 0 for the unknown character."""
+    from gensim.models import Word2Vec  # absent on Python 3.14
+
     sentences = [list(text) for text in texts]
     model = Word2Vec(sentences, vector_size=WIDTH, window=2, min_count=1, seed=seed, workers=1)
     vectors = torch.tensor(model.wv[list(alphabet)])
