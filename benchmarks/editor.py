@@ -80,6 +80,7 @@ class Editor:
     def _await(self, seen: int, line: int | None) -> None:
         def answers(publication: dict[str, Any]) -> bool:
             lines = [found["range"]["start"]["line"] for found in publication["diagnostics"]]
-            return line is None or line in lines or not self._server.publishes_early
+            current = publication.get("version") == self._buffer.version
+            return not self._server.publishes_early or (current and (line is None or line in lines))
 
         self._client.wait(lambda: any(map(answers, self._buffer.publications()[seen:])))

@@ -80,4 +80,12 @@ def rows(texts: Texts, ltex_program: str, folder: Path) -> Iterator[list[str]]:
 
 
 def _real_errors(spans: list[tuple[int, int, int]], examples: list[Example]) -> int:
-    return sum(is_near(Edit(start, end, "S"), examples[index]) for index, start, end in spans)
+    """How many marked errors have a flag within a character."""
+    return len(
+        {
+            (index, mark)
+            for index, start, end in spans
+            for mark in examples[index].edits
+            if is_near(Edit(start, end, "S"), Example("", (mark,)))
+        }
+    )

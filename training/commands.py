@@ -16,7 +16,7 @@ from training.tables import table
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
-    result = argparse.ArgumentParser(description=description)
+    result = argparse.ArgumentParser(description=description, allow_abbrev=False)
     result.add_argument(
         "--corpora",
         type=Path,

@@ -66,7 +66,7 @@ class Curriculum:
     @cached_property
     def _lessons(self) -> list[Example]:
         corpora, written = self.corpora, read_lessons()
-        scored = [each for part in ("dev", "test") for each in classroom.load(part, corpora)]
+        scored = [each for part in ("dev", "test") for each in classroom.unseen(part, corpora)]
         held_out = [text for each in scored for text in (each.text, *each.references)]
         held_out += [fold(each.text) for each in corpora.tatoeba.dev + corpora.tatoeba.test]
         kept = unlike(written, held_out)

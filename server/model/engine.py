@@ -131,13 +131,17 @@ def _share_out(sentences: Sequence[str], workers: int) -> list[list[int]]:
 
 
 def _as_written(sentence: str, reading: Reading, option: Option, script: Script) -> str:
-    """A fix in the writer's script. The characters that it keeps stay exactly as the writer had them."""
-    kept = {reading.text[at]: sentence[reading.starts[at]] for at in range(option.start, option.end)}
+    """A fix in the writer's script, with the writer's own variants of the characters that it keeps."""
     if option.code == "W":
         pivot = (reading.text[option.start : option.end] * 2).index(option.fix)
         start, end = reading.to_source(option.start, option.end)
         middle = reading.starts[option.start + pivot]
         return sentence[middle:end] + sentence[start:middle]
     before, after = reading.text[: option.start][-3:], reading.text[option.end :][:3]
-    converted = to_script(before + option.fix + after, detect(sentence) or script)[len(before) :]
-    return "".join(kept.get(char, form) for char, form in zip(option.fix, converted, strict=False))
+    old, new = (
+        to_script(before + text + after, detect(sentence) or script)[len(before) :][: len(text)]
+        for text in (reading.text[option.start : option.end], option.fix)
+    )
+    # Matched as converted, since 发 is 發 in one word and 髮 in another.
+    kept = {form: sentence[at] for form, at in zip(old, reading.starts[option.start :], strict=False)}
+    return "".join(kept.get(form, form) for form in new)

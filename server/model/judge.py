@@ -63,7 +63,7 @@ class Judge:
     def load(folder: ModelFolder) -> "Judge":
         try:
             calibration = json.loads(folder.calibration.read_bytes())
-            if calibration["weights_sha256"] != folder.read_config()[1] or not folder.usage.is_file():
+            if calibration["weights_sha256"] != folder.read_config()[1]:
                 raise ValueError("it was fitted to other weights")
             return Judge(calibration)
         except (OSError, ValueError, KeyError) as error:

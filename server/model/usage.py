@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 
+from server.errors import HongbiError
 from server.model.folder import ModelFolder
 
 ORDER = 3
@@ -36,9 +37,14 @@ def run_keys(text: str) -> NDArray[np.uint32]:
 
 class Usage:
     def __init__(self, folder: ModelFolder) -> None:
-        with safe_open(folder.usage, "np") as file:
-            self._keys, self._counts = file.get_tensor("keys"), file.get_tensor("counts")
-            tables = json.loads(file.metadata()["hongbi"])
+        try:
+            with safe_open(folder.usage, "np") as file:
+                self._keys, self._counts = file.get_tensor("keys"), file.get_tensor("counts")
+                tables = json.loads(file.metadata()["hongbi"])
+        except (OSError, SafetensorError) as error:
+            raise HongbiError(
+                f"{folder.usage} is missing or damaged; install or calibrate the model again"
+            ) from error
         self._characters: int = tables["characters"]
         self.mistakes: Mistakes = tables["mistakes"]
         self._alike: dict[str, list[str]] = tables["alike"]

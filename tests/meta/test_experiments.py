@@ -11,11 +11,12 @@ import torch
 
 from server.errors import HongbiError
 from server.model.engine import Engine
-from server.model.packs import Pack, edit_key, load_pack, save_pack
-from training.corpora.example import Edit, Example, apply_edits
+from server.model.packs import edit_key, load_pack, save_pack
+from training.corpora.example import Dropped, Edit, Example, apply_edits
 from training.corpora.splits import Split
 from training.devices import Worker
 from training.meta import languages_report, metagec, metagec_report
+from training.meta.bench import corrections, flagged
 from training.meta.intervals import essay_counts, f_half, interval
 from training.meta.languages import Builder
 from training.meta.metagec_command import own_tasks
@@ -38,6 +39,7 @@ def test_packs_hold_their_language_s_edits_and_never_see_the_test_essays(bench, 
     corpora = SimpleNamespace(
         l1_tasks={l1: replace(split, test=None) for l1, split in splits.items()},
         tocfl_train=[replace(Example("我很好了。", (Edit(3, 4, "R", ("",)),)), l1="ja")] * 9,
+        dropped=Dropped(),
         tatoeba=clean,
         wikipedia=clean,
         cged_dev=correct[8:12],
@@ -80,7 +82,8 @@ def test_metagec_reports_every_method_and_draws_the_curves(bench, drills, tmp_pa
     ]
     assert [row[1] for row in rows[2:6]] == list(metagec.METHODS)
     thresholds = bench.thresholds | {"balanced": results.threshold}
-    untuned = f_half(bench.counts(splits["de"].test, Pack(bench.learner.blank(0), thresholds)), "de")
+    test = splits["de"].test
+    untuned = f_half(corrections(test, flagged(bench.candidates(test, None), thresholds)), "de")
     assert float(rows[2][3]) == round(untuned[0], 1)
     metagec_report.plot(results, tmp_path / "curves.png")
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")

@@ -103,3 +103,8 @@ def test_a_threshold_allows_just_the_false_alarms_that_it_was_asked_to(bench, dr
     for allowed in (0, 3):
         lowest = allowing(found, allowed, "balanced", bench.thresholds)
         assert alarms(lowest) <= allowed < alarms(lowest - 0.0015)
+
+
+def test_a_later_sentence_s_flags_are_placed_in_the_whole_text(bench):
+    found = bench.candidates([Example("你好！我有三个书。他不有钱。")], None)
+    assert [(edit.start, edit.fixes[0]) for edit in bench.reported(found, None)[0]] == [(6, "本"), (10, "没")]

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from server.kinds import LEVELS
-from server.model.engine import Engine
-from server.text.scripts import detect, to_script
+from server.model.engine import Engine, _as_written
+from server.model.proposals import Option
+from server.model.tokens import read
+from server.text.scripts import detect, fold, to_script
 from server.text.sentences import split_sentences
 
 ESSAY = (Path(__file__).parents[2] / "examples/essay.txt").read_text("utf-8")
@@ -84,3 +86,16 @@ def test_flags_depend_on_neither_the_batch_nor_the_threads(engine):
     together = engine.check(neighbours + SENTENCES, level="thorough")[len(neighbours) :]
     single = Engine(low_latency=True)
     assert together == [single.check([sentence], level="thorough")[0] for sentence in SENTENCES]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fix", "written"),
+    [
+        ("我們聯繫很好。", "关系", "關係"),
+        ("她的發現很長。", "头发", "頭髮"),
+        ("這個麵條很難。", "方面", "方面"),
+        ("這個裏頭很亮。", "里面", "裏面"),
+    ],
+)
+def test_a_kept_character_takes_the_form_of_its_new_word_or_the_writer_s_variant(sentence, fix, written):
+    assert _as_written(sentence, read(fold(sentence)), Option(2, 4, "S", fix), "traditional") == written

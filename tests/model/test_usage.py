@@ -2,6 +2,7 @@
 
 import pytest
 
+from server.errors import HongbiError
 from server.model.folder import ModelFolder
 from server.model.usage import Usage
 
@@ -26,3 +27,10 @@ def test_suggestions_come_from_sounds_and_from_other_learners(usage):
     assert "问题" in usage.suggest("这个", "问提", "很难")
     assert "了解" in usage.suggest("我", "知道", "他")
     assert usage.suggest("我", "", "他") == []
+
+
+def test_a_damaged_file_gets_a_message(tmp_path):
+    folder = ModelFolder(tmp_path)
+    folder.usage.write_bytes(ModelFolder().usage.read_bytes()[:1000])
+    with pytest.raises(HongbiError, match="missing or damaged"):
+        Usage(folder)

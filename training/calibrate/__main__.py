@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from server import atomic
 from server.model.folder import ModelFolder
 from server.model.judge import Judge, shown
 from server.model.proposals import Proposer
@@ -39,9 +40,10 @@ def calibrate(sets: dict[str, list[Example]], found: list[Case]) -> dict[str, An
                 outcomes[case.example].append(Outcome(verdict, *case.marks[verdict.best]))
         return list(zip(sets[source], outcomes, strict=True))
 
-    thresholds = pick_thresholds(
-        [*checked("cged"), *checked("corrected")], [checked("tatoeba"), checked("wikipedia")]
-    )
+    edited = [
+        (sets[name], [v for case, v in judged if case.source == name]) for name in ("tatoeba", "wikipedia")
+    ]
+    thresholds = pick_thresholds([*checked("cged"), *checked("corrected")], edited)
     nearby = [
         case.evidence.proposal.nearby for case, verdict in judged if shown(verdict, "balanced", thresholds)
     ]
@@ -53,13 +55,14 @@ def calibrate(sets: dict[str, list[Example]], found: list[Case]) -> dict[str, An
 def main(arguments: argparse.Namespace) -> None:
     corpora, folder = commands.corpora(arguments), ModelFolder(arguments.model)
     graphs, sets = ensure_model(arguments.model), dev_sets(corpora)
-    folder.usage.write_bytes(usage_tables(corpora, Vocabulary(graphs / "vocab.txt").alphabet))
+    folder.calibration.unlink(missing_ok=True)  # it must never stand beside other tables than its own
+    atomic.write(folder.usage, usage_tables(corpora, Vocabulary(graphs / "vocab.txt").alphabet))
     proposer = Proposer(graphs, Usage(folder), None, 1)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         found = pool.map(lambda source: list(cases(source, sets[source], proposer, LOWEST_FLOOR)), sets)
         calibration = calibrate(sets, [case for each in found for case in each])
     stored = {"weights_sha256": folder.read_config()[1]} | calibration
-    folder.calibration.write_text(json.dumps(stored) + "\n", "utf-8")
+    atomic.write(folder.calibration, f"{json.dumps(stored)}\n".encode())
     print("thresholds:", calibration["thresholds"])
 
 

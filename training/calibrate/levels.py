@@ -36,14 +36,16 @@ class Outcome:
 
 
 Checked = Sequence[tuple[Example, Sequence[Outcome]]]
+Edited = tuple[Sequence[Example], Sequence[Verdict]]
+"""Correct texts, and all the candidate flags on them."""
 
 
-def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, float]:
+def pick_thresholds(learners: Checked, edited: Sequence[Edited]) -> dict[str, float]:
     """`learners` has correct and wrong texts, all errors marked; each of `edited` is correct throughout."""
     outcomes = [outcome for _, found in learners for outcome in found]
 
-    def flags(found: Sequence[Outcome], level: Level, threshold: float) -> list[Outcome]:
-        thresholds = {"balanced": 1.0, level: threshold, "usable": USABLE}
+    def flags(found: Sequence[Outcome], level: Level, threshold: float, balanced: float = 1) -> list[Outcome]:
+        thresholds = {"balanced": balanced, level: threshold, "usable": USABLE}
         return [each for each in found if shown(each.verdict, level, thresholds)]
 
     def lowest(level: Level) -> float:
@@ -59,7 +61,7 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
         ) >= NEAR_AN_ERROR[level] * len(near)
 
     def position_f1(threshold: float) -> float:
-        found = flags(outcomes, "thorough", threshold)
+        found = flags(outcomes, "thorough", threshold, balanced)
         wanted = sum(len(example.edits) for example, _ in learners)
         # The dev set marks the whole word around a wrong character; the same fix counts as the same place.
         return Counts(sum(each.exact or each.fixed for each in found), len(found), wanted).f()
@@ -78,15 +80,14 @@ def pick_thresholds(learners: Checked, edited: Sequence[Checked]) -> dict[str, f
     }
 
 
-def quiet_on(edited: Sequence[Checked], level: Level, usable: float) -> float:
+def quiet_on(edited: Sequence[Edited], level: Level, usable: float) -> float:
     """The lowest threshold at which each set of edited text gets few enough flags."""
 
-    def is_quiet(texts: Checked, threshold: float) -> bool:
-        thresholds = {level: threshold, "usable": usable}
-        flags = sum(shown(each.verdict, level, thresholds) for _, found in texts for each in found)
-        return flags <= EDITED_HEADROOM * FLAGS_PER_EDITED_CHAR[level] * sum(len(e.text) for e, _ in texts)
+    def is_quiet(texts: Sequence[Example], verdicts: Sequence[Verdict], threshold: float) -> bool:
+        flags = sum(shown(verdict, level, {level: threshold, "usable": usable}) for verdict in verdicts)
+        return flags <= EDITED_HEADROOM * FLAGS_PER_EDITED_CHAR[level] * sum(len(each.text) for each in texts)
 
-    return _lowest(lambda threshold: all(is_quiet(texts, threshold) for texts in edited))
+    return _lowest(lambda threshold: all(is_quiet(*each, threshold) for each in edited))
 
 
 def _lowest(holds: Callable[[float], bool]) -> float:

@@ -1,11 +1,14 @@
-"""A model with its features cached: packs are trained on it, and measured with `Engine.judged`."""
+"""A model with its features cached: packs are trained on it, and measured with the engine."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
+from server.flag import Flag
 from server.kinds import Level
 from server.model.engine import Engine, Judged
 from server.model.folder import ModelFolder
@@ -47,34 +50,42 @@ class Bench:
             proposer.encoder(ids=proposer.vocabulary.encode([texts[index] for index in batch]))
 
     def candidates(self, examples: Sequence[Example], pack: Pack | None) -> Candidates:
-        """All that `balanced` and `precise` can show. Offsets are within each sentence of an example."""
-        parts = [_split(example) for example in examples]
+        """All that `balanced` and `precise` can show."""
+        parts = [list(split_sentences(example.text)) for example in examples]
+        texts = [sentence for example in examples for sentence in _split(example)]
         floor = min(self._engine.judge.floors[level] for level in ("balanced", "precise"))
-        judged = iter(self._engine.judged([sentence for part in parts for sentence in part], floor, pack))
-        return [[each for _ in part for each in next(judged)] for part in parts]
+        judged = iter(self._engine.judged(texts, floor, pack))
+        return [[_shifted(each, start) for start, _ in part for each in next(judged)] for part in parts]
 
-    def counts(self, sentences: Sequence[Example], pack: Pack | None) -> Ints:
-        thresholds = self._engine.thresholds(pack)
-        return corrections(sentences, self.candidates(sentences, pack), thresholds)
+    def reported(self, found: Candidates, pack: Pack | None, level: Level = "balanced") -> list[list[Edit]]:
+        """What `hongbi lint` would show, after the engine's second look."""
+        grouped = [
+            [[*g] for _, g in groupby(judged, lambda each: each.proposal.sentence)] for judged in found
+        ]
+        flags = iter(self._engine.decide([group for groups in grouped for group in groups], level, pack))
+        return [[edit_of(flag) for _ in groups for flag in next(flags)] for groups in grouped]
 
-    def reported(self, found: Candidates, pack: Pack | None, level: Level) -> list[list[Edit]]:
-        """As `hongbi lint` would, after the engine's second look. Each example must be one sentence."""
-        decided = self._engine.decide(found, level, pack)
-        return [[Edit(flag.start, flag.end, flag.code, flag.fixes) for flag in flags] for flags in decided]
+    def counts(self, examples: Sequence[Example], pack: Pack | None) -> Ints:
+        return corrections(examples, self.reported(self.candidates(examples, pack), pack))
 
 
-def edit_of(judged: Judged) -> Edit:
-    return Edit(judged.flag.start, judged.flag.end, judged.flag.code, judged.flag.fixes)
+def edit_of(flag: Flag) -> Edit:
+    return Edit(flag.start, flag.end, flag.code, flag.fixes)
 
 
 def flagged(found: Candidates, thresholds: dict[str, float], level: Level = "balanced") -> list[list[Edit]]:
-    return [[edit_of(each) for each in judged if shown(each.verdict, level, thresholds)] for judged in found]
+    """Without the second look, which only takes flags away: quick enough for a search over thresholds."""
+    return [[edit_of(e.flag) for e in judged if shown(e.verdict, level, thresholds)] for judged in found]
 
 
-def corrections(sentences: Sequence[Example], found: Candidates, thresholds: dict[str, float]) -> Ints:
-    """Each essay's M² counts, when the first fix of every `balanced` flag is applied."""
-    pairs = zip(sentences, flagged(found, thresholds), strict=True)
-    return essay_counts(sentences, (apply_edits(example.text, edits) for example, edits in pairs))
+def corrections(examples: Sequence[Example], edits: Sequence[Sequence[Edit]]) -> Ints:
+    """Each essay's M² counts, when every first fix is applied."""
+    return essay_counts(examples, map(apply_edits, (example.text for example in examples), edits))
+
+
+def _shifted(judged: Judged, by: int) -> Judged:
+    flag = judged.flag
+    return replace(judged, flag=replace(flag, start=flag.start + by, end=flag.end + by))
 
 
 def _split(example: Example) -> list[str]:

@@ -12,7 +12,7 @@ from server.model.base import Weights
 from server.model.packs import Pack
 from training.corpora.example import Example
 from training.corpora.splits import Corpora
-from training.meta.bench import Bench, corrections
+from training.meta.bench import Bench, corrections, flagged
 from training.meta.intervals import f_half
 from training.meta.learner import FineTuning, Pretraining
 from training.meta.priors import learn_priors
@@ -103,14 +103,14 @@ class Builder:
         losses = {job: float(result.pop("loss")) for job, result in adapted.items()}
         chosen = {l1: min((job for job in jobs if job.l1 == l1), key=losses.__getitem__) for l1 in languages}
         priors = {l1: learn_priors(self._essays[l1], self._bench.mistakes, {}) for l1 in languages}
-        usual = self._bench.thresholds
+        usual, general = self._bench.thresholds, tuple(languages)
         tuned = self._tune(
             {
                 (job, strength): (Pack(_scaled(adapted[job], strength), usual, priors[l1]), [l1])
                 for l1, job in chosen.items()
                 for strength in STRENGTHS
             }
-            | {None: (Pack(self._bench.learner.blank(self._seed), usual), languages)}
+            | {general: (Pack(self._bench.learner.blank(self._seed), usual), languages)}
         )
         picked = {
             strength: self._pick([tuned[job, strength] for job in chosen.values()]) for strength in STRENGTHS
@@ -119,7 +119,7 @@ class Builder:
             {strength: dict(zip(languages, packs, strict=True)) for strength, (_, packs) in picked.items()},
             max(STRENGTHS, key=lambda strength: picked[strength][0]),
             shared,
-            self._pick([tuned[None]])[1][0],
+            self._pick([tuned[general]])[1][0],
             chosen,
         )
 
@@ -155,7 +155,10 @@ class Builder:
             found = [
                 (examples, self._bench.candidates(examples, pack)) for examples in (own, self._classroom)
             ]
-            scores = [[f_half(corrections(*each, p.thresholds), "dev")[0] for each in found] for p in packs]
+            scores = [
+                [f_half(corrections(texts, flagged(each, p.thresholds)), "dev")[0] for texts, each in found]
+                for p in packs
+            ]
             thresholds = [[each.thresholds[name] for name in names] for each in packs]
             return {"thresholds": np.array(thresholds), "scores": np.array(scores)}
 
@@ -180,7 +183,8 @@ class Builder:
 
     @cached_property
     def _classroom_score(self) -> float:
-        return f_half(self._bench.counts(self._classroom, None), "dev")[0]
+        edits = flagged(self._bench.candidates(self._classroom, None), self._bench.thresholds)
+        return f_half(corrections(self._classroom, edits), "dev")[0]
 
 
 def _scaled(weights: Weights, strength: float) -> Weights:

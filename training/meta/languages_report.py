@@ -6,10 +6,9 @@ import numpy as np
 
 from server.model.packs import Pack
 from training.calibrate.levels import PROMISED_FALSE_ALARMS
-from training.corpora.example import apply_edits
 from training.corpora.splits import Corpora
-from training.meta.bench import Bench, flagged
-from training.meta.intervals import Estimate, essay_counts, f_half, gain, mean
+from training.meta.bench import Bench, corrections
+from training.meta.intervals import Estimate, f_half, gain, mean
 from training.meta.languages import Built
 from training.meta.runs import Arrays, Runs
 from training.meta.tasks import with_twins
@@ -32,21 +31,23 @@ def report(bench: Bench, corpora: Corpora, runs: Runs, built: Built, seed: int) 
         l1, system = job
         steps = (None, built.rethresholded, built.by_strength[0][l1], built.by_strength[1][l1])
         pack: Pack | None = (*steps, built.packs[following[l1]], built.packs[l1])[_SYSTEMS.index(system)]
-        test, thresholds = corpora.l1_tasks[l1].test, pack.thresholds if pack else bench.thresholds
+        test = corpora.l1_tasks[l1].test
         found = bench.candidates(test, pack)
         edits = {level: bench.reported(found, pack, level) for level in PROMISED_FALSE_ALARMS}
         correct = [index for index, example in enumerate(test) if not example.edits]
         alarms = [sum(bool(each[index]) for index in correct) for each in edits.values()]
-        outputs = map(apply_edits, (example.text for example in test), edits["balanced"])
-        result = {"counts": essay_counts(test, outputs), "alarms": np.array([*alarms, len(correct)])}
+        result = {"counts": corrections(test, edits["balanced"]), "alarms": np.array([*alarms, len(correct)])}
         if system == OWN or job == (languages[0], GENERAL):
-            flags = sum(map(len, flagged(bench.candidates(edited, pack), thresholds)))
+            flags = sum(map(len, bench.reported(bench.candidates(edited, pack), pack)))
             rate = 1000 * flags / sum(len(example.text) for example in edited)
             result["elsewhere"] = np.array([rate, f_half(bench.counts(drills, pack), "classroom")[0]])
         return result
 
+    thresholds = [pack.thresholds for pack in built.packs.values()]
     jobs = [(l1, system) for l1 in languages for system in _SYSTEMS]
-    measured = runs.map("testing", measure, jobs, (bench.model_id, seed, built.chosen))
+    measured = runs.map(
+        "testing", measure, jobs, (bench.model_id, seed, built.chosen, built.strength, thresholds)
+    )
     start = built.chosen[languages[0]].start
     return "\n".join(
         [

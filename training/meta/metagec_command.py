@@ -26,7 +26,8 @@ _SOURCE_PAIRS = 1000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    parser.add_argument("--encoding", help="of your files, if they are not Unicode")
+    add = parser.add_argument_group("MetaGEC's experiment").add_argument
     add("--episodes", type=positive, default=90, help="default: %(default)s")
     add("--passes", type=positive, default=2, help="of fine-tuning (default: %(default)s)")
     add("--seeds", type=positive, default=3, help="default: %(default)s")
@@ -38,7 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def read_tasks(arguments: argparse.Namespace, corpora: Corpora) -> Tasks:
     if not arguments.tasks:
         return corpora.l1_tasks, SOURCES
-    rows = read_own(arguments.tasks, corpora.dropped)
+    rows = read_own(arguments.tasks, corpora.dropped, arguments.encoding)
     return own_tasks(sentence for row in rows for sentence in sentences(row, corpora.dropped))
 
 

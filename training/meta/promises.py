@@ -1,4 +1,4 @@
-"""A pack's own thresholds. An adapter moves every confidence, so the general model's would not do."""
+"""A pack's own thresholds. It moves the confidences, so the general model's would not keep the promises."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from server.kinds import Level
 from server.model.judge import shown
 from server.model.packs import Pack
-from training.calibrate.levels import HEADROOM, PROMISED_FALSE_ALARMS, Checked, Outcome, quiet_on
+from training.calibrate.levels import HEADROOM, PROMISED_FALSE_ALARMS, quiet_on
 from training.corpora.example import Example
-from training.meta.bench import Bench, Candidates, edit_of
-from training.scoring.marks import marks_of
+from training.meta.bench import Bench, Candidates
 
 _USABLE = (0.1, 0.2, 0.3)
 _LEAST_CONFIDENCE = 0.4
@@ -27,14 +26,10 @@ def promising_packs(bench: Bench, pack: Pack, own: Sequence[Example], dev: DevTe
 
     `own` are dev sentences by the pack's own learners.
     """
-
-    def checked(examples: Sequence[Example], found: Candidates) -> Checked:
-        return [
-            (example, [Outcome(each.verdict, *marks_of(edit_of(each), example)) for each in judged])
-            for example, judged in zip(examples, found, strict=True)
-        ]
-
-    edited = [checked(texts, bench.candidates(texts, pack)) for texts in dev.edited]
+    edited = [
+        (texts, [each.verdict for judged in bench.candidates(texts, pack) for each in judged])
+        for texts in dev.edited
+    ]
     theirs = bench.candidates([example for example in own if not example.edits], pack)
     others = bench.candidates(dev.correct, pack)
     for usable in _USABLE:

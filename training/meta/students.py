@@ -7,7 +7,7 @@ from server.model.base import Weights
 from server.model.packs import Pack
 from server.model.spans import Ints
 from training.corpora.example import Example
-from training.meta.bench import Bench, corrections
+from training.meta.bench import Bench, corrections, flagged
 from training.meta.learner import Learner
 from training.meta.tasks import readable
 
@@ -54,4 +54,4 @@ class PackStudent:
     ) -> list[Ints]:
         usual = self._bench.thresholds
         found = self._bench.candidates(examples, Pack(weights, usual))
-        return [corrections(examples, found, usual | {"balanced": each}) for each in thresholds]
+        return [corrections(examples, flagged(found, usual | {"balanced": each})) for each in thresholds]

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 from server.errors import HongbiError
 from server.model.base import Weights
-from server.model.engine import Judged
 from server.model.packs import Pack
 from training.calibrate.levels import PROMISED_FALSE_ALARMS
-from training.corpora.example import Dropped, Example, folded, sentences
+from training.corpora.example import Dropped, Edit, Example, folded, sentences
 from training.meta.bench import Bench, Candidates, corrections, flagged
 from training.meta.intervals import f_half, gain, interval
 from training.meta.learner import FineTuning
@@ -68,10 +67,9 @@ def teach(bench: Bench, examples: Sequence[Example], start: Weights, rival: Pack
     bench.encode(held_out)
     before = bench.candidates(held_out, rival)
     _check_direction(held_out, before, usual)
-    after: list[Sequence[Judged]] = []
-    for fold in folds:
-        pack = learn([example for other in folds if other is not fold for example in other])
-        after.extend(bench.candidates(with_twins(fold), pack))
+    packs = [learn([example for other in folds if other is not fold for example in other]) for fold in folds]
+    by_fold = [bench.candidates(with_twins(fold), pack) for fold, pack in zip(folds, packs, strict=True)]
+    after = [judged for found in by_fold for judged in found]
 
     thresholds = dict(usual)
     for level in PROMISED_FALSE_ALARMS:
@@ -80,7 +78,12 @@ def teach(bench: Bench, examples: Sequence[Example], start: Weights, rival: Pack
             thresholds[level], allowing(_correct(held_out, after), alarms, level, thresholds)
         )
     thresholds = completed(thresholds, usual)
-    report = _report(held_out, {"Before": (before, usual), "After": (after, thresholds)})
+    shown_after = [
+        edits
+        for found, pack in zip(by_fold, packs, strict=True)
+        for edits in bench.reported(found, replace(pack, thresholds=thresholds))
+    ]
+    report = _report(held_out, {"Before": bench.reported(before, rival), "After": shown_after})
     return Taught(replace(learn(examples), thresholds=thresholds), report)
 
 
@@ -99,13 +102,14 @@ def _check_direction(examples: Sequence[Example], found: Candidates, thresholds:
         )
 
 
-def _report(examples: Sequence[Example], systems: dict[str, tuple[Candidates, dict[str, float]]]) -> str:
+def _report(examples: Sequence[Example], systems: dict[str, list[list[Edit]]]) -> str:
     rows, scores = [], []
-    for name, (found, thresholds) in systems.items():
-        counts, correct = corrections(examples, found, thresholds), _correct(examples, found)
+    for name, shown in systems.items():
+        counts = corrections(examples, shown)
+        correct = [edits for example, edits in zip(examples, shown, strict=True) if not example.edits]
         total = Counts(*counts.sum(0).tolist())
         scores.append(f_half(counts, "class"))
-        alarms = f"{sum(map(bool, flagged(correct, thresholds)))} of {len(correct)}"
+        alarms = f"{sum(map(bool, correct))} of {len(correct)}"
         rows.append([name, f"{total.precision:.0%}", f"{total.recall:.0%}", scores[-1][0], alarms])
     difference = scores[1] - scores[0]
     if difference[0] <= 0:

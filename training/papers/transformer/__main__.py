@@ -26,8 +26,11 @@ def main(arguments: argparse.Namespace) -> None:
     corpora = commands.corpora(arguments)
     own = [e for path in arguments.data for e in read_own(path, corpora.dropped, arguments.encoding)]
     dev = read_own(arguments.dev, corpora.dropped, arguments.encoding) if arguments.dev else corpora.cged_dev
-    examples = corpora.for_training(own, "--data") if own else corpora.hsk_train + corpora.tocfl_train
     tasks = metagec_command.read_tasks(arguments, corpora) if arguments.metagec or arguments.tasks else None
+    if own:
+        examples = corpora.for_training(own, "--data")
+    else:  # a first language is new to the model only if pre-training leaves TOCFL out
+        examples = corpora.hsk_train if tasks else corpora.hsk_train + corpora.tocfl_train
     if arguments.dev or arguments.tasks:
         splits = tasks[0].values() if tasks else ()
         held_out = Overlap(
@@ -75,7 +78,8 @@ if __name__ == "__main__":
     )
     parser.add_argument("--dev", type=Path, help="measure on this file, in place of CGED 2021")
     parser.add_argument("--dev-units", type=commands.positive, default=200, help="the size of the dev sample")
-    parser.add_argument("--encoding", help="of --data and --dev, if it is not UTF-8")
-    parser.add_argument("--metagec", action="store_true", help="then run MetaGEC's experiment on it")
+    parser.add_argument(
+        "--metagec", action="store_true", help="then run MetaGEC's experiment, as --tasks does"
+    )
     metagec_command.add_options(parser)
     commands.run(main, parser)
