@@ -26,7 +26,8 @@ LANGUAGES = ("ja", "en", "ko", "vi", "id", "th", "fr", "es", "de", "ru", "nl", "
 STRENGTHS = (1.0, 0.5, 0.0)
 """The shares of an adapter that are tried. One is chosen for all: one language's dev essays are too few."""
 
-_META_RATES = (3e-3, 1.0)
+_META_RATES = (3e-3, 0.1)
+"""Outer and inner. An inner rate of 1 overshoots, and some seeds then diverge."""
 _EDITED_TASKS = (1, 4)
 _RATES = (4e-4, 1.6e-3)
 _CLASSROOM_SLACK = 2.0

@@ -41,7 +41,7 @@ class PackStudent:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self.learner: Learner = bench.learner
-        self.identity, self.rates = bench.model_id, Rates(1.6e-3, 3e-3, 1.0)
+        self.identity, self.rates = bench.model_id, Rates(1.6e-3, 3e-3, 0.1)
         self.thresholds: tuple[float, ...] = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
     def readable(self, examples: Iterable[Example]) -> list[Example]:
