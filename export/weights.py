@@ -14,7 +14,7 @@ from training import checkpoints
 
 
 def export(run: Path, model: Path, blend: Sequence[int] = ()) -> None:
-    """`blend` names earlier phases, whose weights are averaged with the last ones."""
+    """`blend` names earlier phases, whose weights are averaged with the last ones. 0 is the start."""
     state, folder = checkpoints.load(run), ModelFolder(model)
     blended = [
         state["average"],

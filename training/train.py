@@ -41,6 +41,8 @@ def train(
         network.load_state_dict(load_file(start.weights))
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     average = {name: weight.clone() for name, weight in network.state_dict().items()}
+    if start and me.rank == 0:
+        checkpoints.save(checkpoints.after_phase(run, 0), architecture, {"average": average})
     phases_done = steps_done = 0
     if (run / checkpoints.FILE).exists():
         state = checkpoints.load(run)

@@ -62,13 +62,13 @@ def test_a_repeated_sentence_has_its_own_range_and_fix(each_client):
 
 
 def test_three_errors_in_a_sentence(each_client):
-    text = "我有二个哥哥，他不有钱，我昨天去了了商店。"
+    text = "我有三个书，他不有钱，我昨天去了了商店。"
     buffer = each_client.open(text)
-    assert buffer.underlined() == ["二", "不", "了"]
+    assert buffer.underlined() == ["个", "不", "了"]
     fixed = [buffer.fixed(buffer.span(one["range"])[0]) for one in buffer.diagnostics()]
-    assert fixed == [text.replace("二", "两"), text.replace("不", "没"), text.replace("了了", "了")]
+    assert fixed == [text.replace("个", "本"), text.replace("不", "没"), text.replace("了了", "了")]
     whole = buffer.action(3, "this sentence")
-    assert buffer.edited(whole["edit"]) == "我有两个哥哥，他没有钱，我昨天去了商店。"
+    assert buffer.edited(whole["edit"]) == "我有三本书，他没有钱，我昨天去了商店。"
 
 
 def test_a_ranged_change_is_understood_too(each_client):

@@ -70,6 +70,10 @@ def test_training_goes_on_from_an_exported_model(tmp_path):
     further = run(tmp_path / "further", passes=0.2, start=start)
     moves = [(further[name] - exported[name]).abs().max() for name in exported]
     assert 0 < max(moves) < 0.011  # one step, at a rate of at most 0.01
+    export(tmp_path / "further", tmp_path / "blend", [0])
+    ends = (exported, checkpoints.load(tmp_path / "further")["average"])
+    halfway = {name: ((ends[0][name] + ends[1][name]) / 2).half() for name in exported}
+    torch.testing.assert_close(load_file(ModelFolder(tmp_path / "blend").weights), halfway)
     with pytest.raises(HongbiError, match="differs in start"):
         run(tmp_path / "further", passes=0.2)
 

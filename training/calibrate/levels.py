@@ -18,8 +18,8 @@ NEAR_AN_ERROR: dict[Level, float] = {"precise": 0.9, "balanced": 0.75}
 
 HEADROOM = 0.75
 """Dev data may use only this much of a promised error rate, since other text will differ from it."""
-EDITED_HEADROOM = 0.85
-"""Larger, because some of the flags on Tatoeba and Wikipedia are real errors."""
+EDITED_HEADROOM = 0.95
+"""Larger, because the second look takes some flags away, and many of those on Tatoeba are real errors."""
 USABLE = 0.1
 
 _STEPS = np.arange(0.05, 1, 0.005).round(3).tolist()
@@ -63,8 +63,7 @@ def pick_thresholds(learners: Checked, edited: Sequence[Edited]) -> dict[str, fl
     def position_f1(threshold: float) -> float:
         found = flags(outcomes, "thorough", threshold, balanced)
         wanted = sum(len(example.edits) for example, _ in learners)
-        # The dev set marks the whole word around a wrong character; the same fix counts as the same place.
-        return Counts(sum(each.exact or each.fixed for each in found), len(found), wanted).f()
+        return Counts(sum(each.exact for each in found), len(found), wanted).f()
 
     def is_safe(threshold: float) -> bool:
         fixed = [each.fixed for each in outcomes if each.verdict.fix_confidence >= threshold]
