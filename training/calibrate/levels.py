@@ -75,7 +75,7 @@ def pick_thresholds(learners: Checked, edited: Sequence[Edited]) -> dict[str, fl
         "balanced": balanced,
         "precise": max(lowest("precise"), balanced),
         "usable": USABLE,
-        "safe": max(_lowest(is_safe), PROMISED_SAFE_PRECISION),  # each fix, not just their mean
+        "safe": _lowest(is_safe),
     }
 
 
