@@ -39,7 +39,9 @@ def test_the_encoder_and_the_taggers_agree(network, proposer):
     found = {span[:4]: span.probability for row in spans for span in row}
     assert torch.cosine_similarity(torch.tensor(states), expected_states, dim=-1).mean() > 0.995
     assert len(expected) >= 3
-    assert [found[span[:4]] for span in expected] == pytest.approx([s.probability for s in expected], abs=0.1)
+    gaps = [abs(found[span[:4]] - span.probability) for span in expected]
+    assert np.mean(gaps) < 0.05
+    assert max(gaps) < 0.15  # a probability near a half moves most, and by each runtime's rounding
 
 
 def test_the_corrector_agrees(network, proposer):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+import onnxruntime
 import torch
 from tqdm import tqdm
 
@@ -38,7 +39,7 @@ class Bench:
         self.thresholds, self.mistakes = self._engine.thresholds(None), self._engine.proposer.usage.mistakes
         proposer = self._engine.proposer
         cache = ensure_model(model) / "features"  # so it goes when the graphs are replaced
-        proposer.encoder = Memo(proposer.encoder, cache / "encoder.sqlite")
+        proposer.encoder = Memo(proposer.encoder, cache / f"encoder-{onnxruntime.__version__}.sqlite")
         self.learner = AdapterLearner(self.folder, proposer, me)
 
     def encode(self, examples: Iterable[Example]) -> None:
