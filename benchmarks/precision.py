@@ -9,8 +9,9 @@ from safetensors.torch import load_file
 from server.kinds import Level
 from server.model.engine import Engine
 from server.model.folder import ModelFolder
-from training.corpora.example import Dropped, Edit, apply_edits, sentences
+from training.corpora.example import Dropped, apply_edits, sentences
 from training.corpora.splits import Corpora
+from training.meta.bench import edit_of
 from training.network.model import Network
 from training.scoring import cged, m2
 
@@ -23,7 +24,7 @@ def rows(corpora: Corpora) -> Iterator[list[str]]:
     yield ["Arithmetic", "Position F1", "M² F0.5"]
     for name, engine in (("int8, as shipped", Engine()), ("torch fp32", _in_torch(Engine()))):
         flags = engine.check([example.text for example in examples], level=LEVEL)
-        found = [[Edit(flag.start, flag.end, flag.code, flag.fixes) for flag in each] for each in flags]
+        found = [list(map(edit_of, each)) for each in flags]
         pairs = list(zip(examples, found, strict=True))
         position = cged.score([(example.edits, edits) for example, edits in pairs]).position
         fixes = m2.score(examples, [apply_edits(example.text, edits) for example, edits in pairs])

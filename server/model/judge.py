@@ -72,12 +72,10 @@ class Judge:
             ) from error
 
     def __call__(self, evidence: Evidence, pack: Pack | None = None) -> Verdict:
-        w, proposal, text = self._weights, evidence.proposal, evidence.proposal.text
+        w, proposal = self._weights, evidence.proposal
+        known = pack.priors if pack else {}
         priors = {
-            option: pack.priors.get(edit_key(text[option.start : option.end], option.fix), 0.0)
-            if pack
-            else 0.0
-            for option in evidence.options
+            o: known.get(edit_key(proposal.text[o.start : o.end], o.fix), 0.0) for o in evidence.options
         }
         options, features = rank(evidence, w["merits"], np.array([*priors.values()]))
         x = (np.array(features) - w["mean"]) / w["scale"]

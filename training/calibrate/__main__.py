@@ -37,7 +37,7 @@ def calibrate(sets: dict[str, list[Example]], found: list[Case]) -> dict[str, An
         outcomes: list[list[Outcome]] = [[] for _ in sets[source]]
         for case, verdict in judged:
             if case.source == source:
-                outcomes[case.example].append(Outcome(verdict, *case.marks[verdict.best]))
+                outcomes[case.example].append(Outcome(verdict, case.marks[verdict.best]))
         return list(zip(sets[source], outcomes, strict=True))
 
     edited = [

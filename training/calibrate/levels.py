@@ -9,6 +9,7 @@ from server.kinds import Level
 from server.model.judge import Verdict, shown
 from training.corpora.example import Example
 from training.scoring.counts import Counts
+from training.scoring.marks import Marks
 
 PROMISED_FALSE_ALARMS: dict[Level, float] = {"precise": 0.05, "balanced": 0.15}
 """The share of learners' correct sentences that a level may flag."""
@@ -30,9 +31,7 @@ class Outcome:
     """A candidate flag on a dev text, and how it compares with the marked errors."""
 
     verdict: Verdict
-    near: bool
-    exact: bool
-    fixed: bool
+    marks: Marks
 
 
 Checked = Sequence[tuple[Example, Sequence[Outcome]]]
@@ -55,18 +54,17 @@ def pick_thresholds(learners: Checked, edited: Sequence[Edited]) -> dict[str, fl
 
     def keeps_promises(level: Level, threshold: float) -> bool:
         alarms = [bool(flags(found, level, threshold)) for example, found in learners if not example.edits]
-        near = [each.near for each in flags(outcomes, level, threshold)]
-        return sum(alarms) <= HEADROOM * PROMISED_FALSE_ALARMS[level] * len(alarms) and sum(
-            near
-        ) >= NEAR_AN_ERROR[level] * len(near)
+        near = [each.marks.near for each in flags(outcomes, level, threshold)]
+        few_alarms = sum(alarms) <= HEADROOM * PROMISED_FALSE_ALARMS[level] * len(alarms)
+        return few_alarms and sum(near) >= NEAR_AN_ERROR[level] * len(near)
 
     def position_f1(threshold: float) -> float:
         found = flags(outcomes, "thorough", threshold, balanced)
         wanted = sum(len(example.edits) for example, _ in learners)
-        return Counts(sum(each.exact for each in found), len(found), wanted).f()
+        return Counts(sum(each.marks.exact for each in found), len(found), wanted).f()
 
     def is_safe(threshold: float) -> bool:
-        fixed = [each.fixed for each in outcomes if each.verdict.fix_confidence >= threshold]
+        fixed = [each.marks.fixed for each in outcomes if each.verdict.fix_confidence >= threshold]
         return fixed.count(False) <= HEADROOM * (1 - PROMISED_SAFE_PRECISION) * len(fixed)
 
     balanced = lowest("balanced")

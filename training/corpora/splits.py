@@ -70,7 +70,7 @@ class Corpora:
     def cged_dev(self) -> list[Example]:
         units = cged.read_xml(sgml.load(self.folder / "cged/2021/test_2021.xml"), self.dropped)
         tests = Overlap(unit for units in self.cged_tests.values() for unit in units)
-        return self._without(tests, units, "CGED 2021: overlaps a test set")
+        return self.without(tests, units, "CGED 2021: overlaps a test set")
 
     @cached_property
     def hsk_train(self) -> list[Example]:
@@ -117,10 +117,10 @@ class Corpora:
             for example in clean.read_tatoeba(self.folder / "clean/cmn_sentences.tsv")
         }
         dev, test = ([e for key, e in distinct.items() if _rank(key) % 40 == part] for part in (0, 1))
-        rest = self._without(Overlap([*dev, *test]), distinct.values(), "Tatoeba: held out")
+        rest = self.without(Overlap([*dev, *test]), distinct.values(), "Tatoeba: held out")
         learners = Overlap([*self.hsk_train, *self.tocfl_train])
         dev, test = (
-            self._without(learners, part, "Tatoeba: held out, but a learner wrote it too")
+            self.without(learners, part, "Tatoeba: held out, but a learner wrote it too")
             for part in (dev, test)
         )
         return Split(self.for_training(rest, "Tatoeba"), dev, test)
@@ -131,17 +131,17 @@ class Corpora:
             clean.read_conllu(self.folder / f"clean/zh_gsdsimp-ud-{part}.conllu") for part in ("dev", "test")
         )
         paragraphs = clean.read_drcd(self.folder / "clean/DRCD_dev.json")
-        rest = self._without(Overlap([*dev, *test]), paragraphs, "DRCD: overlaps GSDSimp")
+        rest = self.without(Overlap([*dev, *test]), paragraphs, "DRCD: overlaps GSDSimp")
         return Split(self.for_training(rest, "DRCD"), dev, test)
 
     def for_training(self, examples: Iterable[Example], name: str) -> list[Example]:
         """Distinct folded sentences that overlap no held-out learner text."""
         parts = {s.text: s for example in examples for s in sentences(folded(example), self.dropped)}
-        return self._without(self._held_out, parts.values(), f"{name}: overlaps held-out text")
+        return self.without(self._held_out, parts.values(), f"{name}: overlaps held-out text")
 
     def unseen(self, examples: Iterable[Example], reason: str) -> list[Example]:
         """Those that overlap no training text, whether as written or as corrected."""
-        return self._without(self._trained_on, examples, reason)
+        return self.without(self._trained_on, examples, reason)
 
     @cached_property
     def _trained_on(self) -> Overlap:
@@ -165,7 +165,7 @@ class Corpora:
         tests = (unit for units in self.cged_tests.values() for unit in units)
         return Overlap([*tests, *self.cged_dev, *self._reserved])
 
-    def _without(self, overlap: Overlap, examples: Iterable[Example], reason: str) -> list[Example]:
+    def without(self, overlap: Overlap, examples: Iterable[Example], reason: str) -> list[Example]:
         everything = list(examples)
         kept = [example for example in everything if example not in overlap]
         self.dropped[reason] += len(everything) - len(kept)

@@ -53,7 +53,7 @@ class Bench:
     def candidates(self, examples: Sequence[Example], pack: Pack | None) -> Candidates:
         """All that `balanced` and `precise` can show."""
         parts = [list(split_sentences(example.text)) for example in examples]
-        texts = [sentence for example in examples for sentence in _split(example)]
+        texts = [e.text[start:end] for e, part in zip(examples, parts, strict=True) for start, end in part]
         floor = min(self._engine.judge.floors[level] for level in ("balanced", "precise"))
         judged = iter(self._engine.judged(texts, floor, pack))
         return [[_shifted(each, start) for start, _ in part for each in next(judged)] for part in parts]

@@ -36,8 +36,7 @@ def main(arguments: argparse.Namespace) -> None:
         held_out = Overlap(
             [*dev, *(each for split in splits for each in split.train + split.dev + split.test)]
         )
-        before, examples = len(examples), [example for example in examples if example not in held_out]
-        corpora.dropped["overlaps --dev or --tasks"] += before - len(examples)
+        examples = corpora.without(held_out, examples, "overlaps --dev or --tasks")
     dev = random.Random(0).sample(dev, min(len(dev), arguments.dev_units))
 
     experiment = Experiment(examples, preset, run, arguments.seed)
